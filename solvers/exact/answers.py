@@ -1,0 +1,83 @@
+"""What the oracle says about an optimisation problem."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+
+from ..errors import InputError
+from ..models import Log, Model
+from ..models.fields import Ints, indices, items, spell
+from ..models.model import Value
+
+Status = Literal["solved", "stopped", "undefined"]
+Assignment = tuple[int, ...]
+
+UNDEFINED = (
+    "every assignment has probability 0: the graph, labels and sizes cannot occur under these parameters"
+)
+
+
+@dataclass(frozen=True)
+class Optimum:
+    model: Model = field(repr=False)
+    status: Status
+    engine: str
+    value: Value | None = None
+    """The minimum as a `Fraction`, or for MAP the greatest ln P(graph, labels, z) as an exact `Log`.
+    When stopped, the best found."""
+    solutions: tuple[Assignment, ...] = ()
+    """Sorted. When stopped, the best found."""
+    complete: bool = False
+    count: int | None = None
+    bound: Fraction | None = None
+    """When stopped: no value is better."""
+    message: str | None = None
+
+    def gap(self, z: Sequence[int]) -> Value:
+        """How much worse than the optimum `z` is, exactly. It need not be among the listed solutions."""
+        if self.status != "solved" or self.value is None:
+            raise InputError(f"there is no proved optimum to compare with: {self.message}")
+        row = self._row(z)
+        if not self._keeps_sizes(row):
+            raise InputError(f"assignment: it does not have the sizes {list(self.model.sizes or ())}")
+        value: Any = self.model.score(row[None])[0]
+        gap: Value = (value - self.value) * self.model.sense
+        return gap
+
+    def is_optimal(self, z: Sequence[int]) -> bool:
+        return self._keeps_sizes(self._row(z)) and not self.gap(z)
+
+    def _row(self, z: Sequence[int]) -> Ints:
+        return indices(
+            items(z, "assignment", self.model.graph.nodes, "node"), "assignment", self.model.classes
+        )
+
+    def _keeps_sizes(self, row: Ints) -> bool:
+        return self.model.sizes in (None, tuple(np.bincount(row, minlength=self.model.classes).tolist()))
+
+    def fields(self) -> dict[str, Any]:
+        """The answer as the fields of an answer line."""
+        line: dict[str, Any] = {"status": self.status}
+        if self.message:
+            line["message"] = self.message
+        if self.status != "undefined":
+            if self.model.logarithmic:
+                name = "log_joint" if self.model.sense < 0 else "value"
+                line[name] = None if self.value is None else float(self.value)
+            elif not isinstance(self.value, Log):
+                line["value"] = None if self.value is None else spell(self.value)
+            if self.bound is not None:
+                outward = -self.model.sense * math.inf
+                line["bound"] = (
+                    math.nextafter(self.bound, outward) if self.model.logarithmic else spell(self.bound)
+                )
+            line |= {
+                "count": self.count,
+                "complete": self.complete,
+                "solutions": list(map(list, self.solutions)),
+            }
+        return line | {"engine": self.engine}

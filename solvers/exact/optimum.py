@@ -1,0 +1,205 @@
+"""The whole optimal set of a model. An engine proposes; the model's own scores decide."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..clock import Clock, OutOfTime, Progress
+from ..engines import CAPACITY, ENGINES, brute, load
+from ..engines.choice import choose
+from ..engines.interface import Found, Request
+from ..errors import EngineError, InputError
+from ..limits import LISTED_CELLS, MAX_CELLS, MAX_SOLUTIONS, TIME_LIMIT
+from ..models import Log, Model
+from ..models.energy import Energy, tally
+from ..models.fields import Ints, integer, quote
+from ..models.model import Value
+from .answers import UNDEFINED, Assignment, Optimum
+from .pricing import Pricing
+
+STOPPED = (
+    "the optimum was not proved within the limits; try a longer time limit, the engine auto, a smaller graph, "
+    "or an approximate method such as lp or vem"
+)
+
+
+def optimum(
+    model: Model,
+    *,
+    engine: str = "auto",
+    time_limit: float | None = TIME_LIMIT,
+    max_solutions: int | None = None,
+    progress: Progress | None = None,
+) -> Optimum:
+    """Every best assignment of a model, with its exact value.
+
+    >>> from lpsbm.solvers import Dlp, Graph
+    >>> optimum(Dlp(Graph(2, [(0, 1)]), classes=2, labels=[0, 1], lam="1/2")).solutions
+    ((0, 0), (0, 1), (1, 1))
+    """
+    clock = Clock(time_limit, progress)
+    if max_solutions is None:
+        max_solutions = min(MAX_SOLUTIONS, _rows_at_once(model))
+    limit = integer(max_solutions, "max solutions", 1, MAX_CELLS)
+    if engine == "brute":
+        return _by_definition(model, limit, clock)
+    if engine != "auto" and engine not in ENGINES:
+        raise InputError(f"engine: expected one of auto, brute, {', '.join(ENGINES)}; got {quote(engine)}")
+    exact = model.energy()
+    pricing = Pricing(exact, ENGINES.get(engine, CAPACITY))
+    if engine == "auto":
+        engine = choose(pricing.energy)
+        if ENGINES[engine] != CAPACITY and not pricing.exact:
+            pricing = Pricing(exact, ENGINES[engine])
+    return _Run(model, engine, pricing, clock).answer(limit)
+
+
+class _Run:
+    def __init__(self, model: Model, engine: str, pricing: Pricing, clock: Clock) -> None:
+        self.model, self.engine, self.pricing, self.clock = model, engine, pricing, clock
+
+    def answer(self, limit: int) -> Optimum:
+        pricing, candidates = self.pricing, limit
+        most = max(1, MAX_CELLS // self.model.graph.nodes)
+        earlier = None
+        while True:
+            found, minimum = self._search(pricing.energy, pricing.slack, min(candidates, most))
+            if found.bound < minimum:
+                found = earlier or found
+                return self.stopped(found.assignments, found.bound)
+            value, ties = self._best(found.assignments)
+            if pricing.exact and len(ties) < len(found.assignments):
+                raise EngineError(f"{self.engine}: the assignments that it found tied have different values")
+            if _impossible(value) and (pricing.exact or pricing.slack):
+                return Optimum(self.model, "undefined", self.engine, message=UNDEFINED)
+            # Rounded prices can hide a better assignment among those that were not listed.
+            if (
+                found.complete
+                or pricing.exact
+                or (len(ties) >= limit and self._withstands_probes(ties[:1], found))
+            ):
+                count = len(ties) if found.complete else found.count if pricing.exact else None
+                complete = found.complete and len(ties) <= limit
+                return Optimum(
+                    self.model, "solved", self.engine, value, _sorted(ties[:limit]), complete, count
+                )
+            if not self.clock.left or candidates >= most:
+                return self.stopped(found.assignments, found.bound)
+            earlier, candidates = found, candidates * 16
+
+    def _search(self, energy: Energy, slack: int, limit: int) -> tuple[Found, int]:
+        """What the engine found within the slack of its best, checked, and that best energy."""
+        request = Request(slack, limit, self.clock)
+        if self.clock.progress and energy is self.pricing.energy:
+            request = replace(request, report=self._report)
+        try:
+            found = load(self.engine).search(energy, request)
+        except OutOfTime:
+            found = Found(_any_assignment(self.model), 0)
+        rows, sizes = found.assignments, self.model.sizes
+        if not len(rows) or rows.min() < 0 or rows.max() >= energy.classes:
+            raise EngineError(f"{self.engine}: it returned no assignment, or one with an unknown class")
+        if sizes is not None and (tally(rows, energy.classes) != sizes).any():
+            raise EngineError(f"{self.engine}: it returned an assignment that breaks the sizes")
+        if len(rows) > 1 and len({row.tobytes() for row in rows}) < len(rows):
+            raise EngineError(f"{self.engine}: it listed an assignment twice")
+        energies = np.concatenate([energy.at(part) for part in self._parts(rows)])
+        minimum = int(energies.min())
+        if found.bound > minimum:
+            raise EngineError(f"{self.engine}: an assignment that it returned is below its own bound")
+        return found._replace(
+            assignments=rows[energies <= minimum + slack], bound=max(found.bound, 0)
+        ), minimum
+
+    def _parts(self, rows: Ints) -> list[Ints]:
+        step = _rows_at_once(self.model)
+        return [rows[start : start + step] for start in range(0, len(rows), step)]
+
+    def _best(self, rows: Ints) -> tuple[Value, Ints]:
+        values: list[Any] = [value for part in self._parts(rows) for value in self.model.score(part)]
+        distinct = {id(value): value for value in values}
+        best = (min if self.model.sense > 0 else max)(distinct.values())
+        tied = {key for key, value in distinct.items() if value == best}
+        return best, rows[[id(value) in tied for value in values]]
+
+    def _withstands_probes(self, z: Ints, found: Found) -> bool:
+        probes = list(self.pricing.probes())
+        return (
+            bool(probes)
+            and self.pricing.energy.at(z)[0] == found.bound
+            and all(self._search(probe, 0, 1)[0].bound == probe.at(z)[0] for probe in probes)
+        )
+
+    def stopped(self, rows: Ints, bound: int) -> Optimum:
+        value, ties = self._best(rows)
+        if _impossible(value):
+            # All that is known is that no probability exceeds 1.
+            return Optimum(self.model, "stopped", self.engine, bound=Fraction(0), message=STOPPED)
+        gap = self.pricing.gap(ties[0], bound)
+        if isinstance(value, Log):
+            near = value.approximate()
+            limit = near - self.model.sense * (gap + abs(near) / 2**39)
+        else:
+            limit = value - math.floor(gap) * self.model.unit
+        return Optimum(
+            self.model, "stopped", self.engine, value, _sorted(ties[:1]), bound=limit, message=STOPPED
+        )
+
+    def _report(self, z: Ints, bound: int) -> None:
+        state = self.stopped(z[None], max(bound, 0))
+        if self.clock.progress and state.value is not None and state.bound is not None:
+            self.clock.progress(f"{self.engine}: best {_short(state.value)}, bound {_short(state.bound)}")
+
+
+def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
+    if len(model.graph.ends) > 10_000 or model.graph.nodes > 200:
+        raise InputError("engine: brute takes at most 200 nodes and 10,000 edges; use auto")
+    best: Fraction | None = None
+    ties: list[Assignment] = []
+    count = 0
+    for z, value in brute.table(model):
+        if best is not None and not clock.left:
+            return _Run(model, "brute", Pricing(model.energy(), CAPACITY), clock).stopped(np.array(ties), 0)
+        if best is None or value * model.sense < best * model.sense:
+            best, ties, count = value, [], 0
+        if value == best:
+            count += 1
+            ties += [z] * (count <= limit)
+    assert best is not None
+    if model.logarithmic and not best:
+        return Optimum(model, "undefined", "brute", message=UNDEFINED)
+    return Optimum(
+        model,
+        "solved",
+        "brute",
+        Log.of(best) if model.logarithmic else best,
+        tuple(ties),
+        count <= limit,
+        count,
+    )
+
+
+def _rows_at_once(model: Model) -> int:
+    return max(1, LISTED_CELLS // (model.graph.nodes + len(model.graph.ends) + model.classes**2))
+
+
+def _impossible(value: Value) -> bool:
+    return isinstance(value, Log) and value.zeros > 0
+
+
+def _any_assignment(model: Model) -> Ints:
+    return (
+        np.maximum(model.labels, 0) if model.sizes is None else np.repeat(range(model.classes), model.sizes)
+    )[None]
+
+
+def _sorted(rows: Ints) -> tuple[Assignment, ...]:
+    return tuple(sorted(map(tuple, rows.tolist())))
+
+
+def _short(value: Value) -> str:
+    number = value.approximate() if isinstance(value, Log) else value
+    return f"{float(number):.8g}" if abs(number) < 1e300 else quote(number)

@@ -1,0 +1,122 @@
+"""From an exact energy to the integer one that an engine minimises, and from its bound back."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from ..engines import CAPACITY
+from ..models.energy import Energy, Table
+from ..models.fields import Ints
+from ..models.logs import Log
+from .compression import Prices, approximate, compress, room, spread, stack
+
+
+class Pricing:
+    energy: Energy
+    """In integers. Every exact optimum lies within `slack` of its minimum."""
+    slack = 0
+    exact = True
+    """Whether its minima are just the exact optima."""
+
+    def __init__(self, exact: Energy, capacity: int | None) -> None:
+        self._step: int | None = None
+        exact = _grounded(exact)
+        if not isinstance(exact.pair_table[0, 0], Log):
+            self._step = (
+                math.gcd(*(int(np.gcd.reduce(t, axis=None, initial=0)) for t, _ in exact.terms())) or 1
+            )
+            largest = sum(t.max(axis=1).astype(object) @ uses for t, uses in exact.terms()) // self._step
+            if capacity is None or largest <= capacity:
+                self.energy = exact.map(
+                    lambda t: (t // self._step).astype(np.int64 if largest < 2**62 else object)
+                )
+                return
+            self._step = None
+        self._compress(exact, capacity or CAPACITY)
+
+    def _compress(self, exact: Energy, capacity: int) -> None:
+        self._codes, costs = _distinct(exact)
+        self._ranges = ranges = _ranges(self._codes, len(costs))
+        # A factor of 0 outweighs all the others, so their count is the coarsest level.
+        zeros = np.array([-cost.zeros if isinstance(cost, Log) else 0 for cost in costs], object)
+        self._costs = np.array([cost.finite for cost in costs], object) if zeros.any() else costs
+        self._finite = compress(self._costs, ranges, room(zeros, ranges, capacity))
+        prices = stack(zeros, self._finite, ranges)
+        self.exact = len(prices.rows) == 1
+        if spread(prices.rows, ranges) > 16 * CAPACITY:
+            # No engine could add these up. Without prices, every assignment is a candidate.
+            self._finite = prices = Prices(np.zeros((1, len(costs)), object))
+            self.exact = False
+        self._rows, self.slack = prices
+        self.energy = self._priced(self._rows[0])
+
+    def _priced(self, row: Table) -> Energy:
+        return _grounded(self._codes.map(row.astype(np.int64).take))
+
+    def probes(self) -> Iterator[Energy]:
+        """For a rounded energy: an assignment that minimises it and each of these is an exact optimum."""
+        return map(self._priced, self._rows[1:])
+
+    def gap(self, z: Ints, bound: int) -> Fraction:
+        """By how much, at most, an exact energy is below that of `z`, if no priced one is below `bound`."""
+        excess = int(self.energy.at(z[None])[0]) - bound
+        if self._step is not None:
+            return Fraction(excess * self._step)
+        costs, prices = approximate(self._costs), self._finite.rows[0]
+        largest = int(np.argmax(abs(costs)))
+        margin = Fraction(abs(costs) @ self._ranges, 2**39) if isinstance(self._costs[0], Log) else 0
+
+        def at(rate: Fraction) -> Fraction:
+            # cost = rate × price + remainder, and no term's remainder is below its table's least.
+            remainders = costs * rate.denominator - prices * rate.numerator
+            lost = _grounded(self._codes.map(remainders.take)).at(z[None])[0]
+            return Fraction(rate * excess + Fraction(lost, rate.denominator) + margin)
+
+        return min(at(Fraction(0)), at(abs(Fraction(costs[largest], prices[largest] or 1))))
+
+
+def _grounded(energy: Energy) -> Energy:
+    """The same energy less a constant: each table's least entry is 0, and so is all of an unused table."""
+    tables = []
+    for table, uses in energy.terms():
+        tables.append(table - table.min(axis=1, keepdims=True))
+        if not uses.all():
+            tables[-1][uses == 0] *= 0
+    return _with_tables(energy, tables)
+
+
+def _with_tables(energy: Energy, flat: list[Table]) -> Energy:
+    return replace(
+        energy,
+        node_tables=flat[0],
+        edge_tables=flat[1].reshape(energy.edge_tables.shape),
+        pair_table=flat[2].reshape(energy.pair_table.shape),
+    )
+
+
+def _distinct(energy: Energy) -> tuple[Energy, Table]:
+    """The energy with an index in place of each cost, and the costs that those index."""
+    tables = [table for table, _ in energy.terms()]
+    entries = np.concatenate([table.ravel() for table in tables])
+    if isinstance(entries[0], Log):
+        seen: dict[object, int] = {}
+        keys = np.array([seen.setdefault(frozenset(cost.powers.items()), len(seen)) for cost in entries])
+    else:
+        keys = entries
+    _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+    parts = np.split(codes, np.cumsum([table.size for table in tables[:-1]]))
+    flat = [part.reshape(table.shape) for part, table in zip(parts, tables, strict=True)]
+    return _with_tables(energy, flat), entries[first].astype(object)
+
+
+def _ranges(codes: Energy, count: int) -> Table:
+    """For each cost, how many terms can pay it."""
+    ranges = np.zeros(count, np.int64)
+    for table, uses in codes.terms():
+        ordered = np.sort(table, axis=1)
+        kinds, places = np.nonzero(np.diff(ordered, axis=1, prepend=-1))
+        np.add.at(ranges, ordered[kinds, places], uses[kinds])
+    return ranges.astype(object)

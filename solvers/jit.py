@@ -1,0 +1,51 @@
+"""Numba, set up once for every kernel.
+
+Its cache misses edits to a callee in another file, so a kernel calls only kernels of its own file.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from .clock import Clock
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, which lets loops vectorise. The engines' doubles hold integers, so no sum changes.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "nsz", "nnan"}}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the result on disk if anywhere is writable."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """A part of a kernel, compiled into its callers."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+class _Stopwatch(event.Listener):  # type: ignore[misc]
+    """Keeps the time spent on compiling out of every time limit."""
+
+    def __init__(self) -> None:
+        self.depth, self.since = 0, 0.0
+
+    def on_start(self, _: object) -> None:
+        if not self.depth:
+            self.since = time.monotonic()
+        self.depth += 1
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            Clock.compiling += time.monotonic() - self.since
+
+
+event.register("numba:compiler_lock", _Stopwatch())

@@ -1,0 +1,142 @@
+"""Problems that pay for cut edges: discrete label propagation and minimum bisection."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..limits import MAX_CELLS
+from .energy import Energy, Table
+from .fields import Ints, Number, items, quote, rational, spell
+from .graph import Graph
+from .logs import Log
+from .lp import objective, one_hot
+from .model import UNLABELED, Labels, Model, Sizes
+
+
+class Dlp(Model):
+    """Discrete label propagation: Eq. 1 over one-hot scores (Yamaguchi and Hayashi, Definition 3)."""
+
+    def __init__(
+        self, graph: Graph, *, classes: int, lam: Number, labels: Labels = None, sizes: Sizes = None
+    ) -> None:
+        super().__init__(graph, classes, labels, sizes)
+        self.lam = rational(lam, "lambda")
+
+    def definition(self, z: Sequence[int]) -> Fraction:
+        return objective(self, self.lam, [one_hot(k, self.classes) for k in z])
+
+    def score(self, assignments: Ints) -> list[Fraction]:
+        unlabeled = int(np.count_nonzero(self.labels == UNLABELED))
+        mismatches = (assignments != self.labels).sum(axis=1) - unlabeled
+        counts = list(zip(mismatches.tolist(), _cuts(self.graph, assignments), strict=True))
+        price = 2 * self.lam / self.graph.denominator
+        values = {(m, cut): Fraction(2 * m + unlabeled, 2) + price * cut for m, cut in set(counts)}
+        return [values[count] for count in counts]
+
+    @property
+    def unit(self) -> Fraction:
+        return Fraction(1, self.lam.denominator * self.graph.denominator)
+
+    def energy(self) -> Energy:
+        return _potts(self, self.graph.numerators, 2 * self.lam.numerator, self.unit.denominator)
+
+    def fields(self) -> dict[str, Any]:
+        return super().fields() | {"lambda": spell(self.lam)}
+
+
+class Bisection(Model):
+    """The lightest cut into ⌈n/2⌉ and ⌊n/2⌋ nodes. Weights may have either sign."""
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph, 2, None, _halves(graph.nodes))
+
+    def definition(self, z: Sequence[int]) -> Fraction:
+        return sum((weight for u, v, weight in self.graph if z[u] != z[v]), Fraction(0))
+
+    def score(self, assignments: Ints) -> list[Fraction]:
+        return [Fraction(cut, self.graph.denominator) for cut in _cuts(self.graph, assignments)]
+
+    @property
+    def unit(self) -> Fraction:
+        return Fraction(1, self.graph.denominator)
+
+    def energy(self) -> Energy:
+        return _potts(self, self.graph.numerators, 1, 0)
+
+    def fields(self) -> dict[str, Any]:
+        return {"nodes": self.graph.nodes, "edges": self.graph.rows()}
+
+
+class LogBisection(Model):
+    """Minimum bisection in which edge `e` weighs exactly ln `ratios[e]`. It has no problem line."""
+
+    logarithmic = True
+
+    def __init__(self, graph: Graph, ratios: Sequence[Number]) -> None:
+        super().__init__(graph, 2, None, _halves(graph.nodes))
+        graph.require_unweighted()
+        given = items(ratios, "ratios", len(graph.ends), "edge")
+        self.ratios = [rational(ratio, f"ratios[{e}]") for e, ratio in enumerate(given)]
+        if min(self.ratios, default=1) <= 0:
+            raise InputError(f"ratios: each must be positive, got {quote(min(self.ratios))}")
+
+    def definition(self, z: Sequence[int]) -> Fraction:
+        edges = zip(self.graph, self.ratios, strict=True)
+        return Fraction(math.prod(ratio for (u, v, _), ratio in edges if z[u] != z[v]))
+
+    def score(self, assignments: Ints) -> list[Log]:
+        weights = [Log.of(ratio) for ratio in self.ratios]
+        return [
+            Log.total(zip(row, weights, strict=True)) for row in _is_cut(self.graph, assignments).tolist()
+        ]
+
+    def energy(self) -> Energy:
+        ratios, kinds = np.unique(np.array(self.ratios, object), return_inverse=True)
+        zero = np.full((2, 2), Log())
+        tables = np.array([[[Log(), Log.of(r)], [Log.of(r), Log()]] for r in ratios], object).reshape(
+            -1, 2, 2
+        )
+        return Energy(self.labels + 1, zero[:1], self.graph.ends, kinds, tables, zero, self.sizes)
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "nodes": self.graph.nodes,
+            "edges": self.graph.rows(),
+            "ratios": list(map(spell, self.ratios)),
+        }
+
+
+def _halves(nodes: int) -> tuple[int, int]:
+    return (nodes + 1) // 2, nodes // 2
+
+
+def _is_cut(graph: Graph, assignments: Ints) -> Table:
+    u, v = graph.ends.T
+    return np.asarray(assignments[:, u] != assignments[:, v])
+
+
+def _cuts(graph: Graph, assignments: Ints) -> list[int]:
+    return list((_is_cut(graph, assignments) @ graph.numerators).tolist())
+
+
+def _potts(model: Model, weights: Table, per_weight: int, per_mismatch: int) -> Energy:
+    k = model.classes
+    if len(weights) and (weights == weights[0]).all():
+        distinct, kinds = weights[:1], np.zeros(len(weights), np.int64)
+    else:
+        distinct, kinds = np.unique(weights, return_inverse=True)
+    if len(distinct) * k * k > MAX_CELLS:
+        raise InputError(f"edges: distinct weights × classes² may be at most {MAX_CELLS:,}")
+    largest = max(per_mismatch, abs(per_weight) * int(abs(distinct).max(initial=1)))
+    dtype = np.int64 if largest < 2**61 else object
+    differ = (np.arange(-1, k)[:, None] != np.arange(k)).astype(np.int64).astype(dtype)
+    differ[0] = 0  # The kind of the unlabeled nodes.
+    edge_tables = (distinct.astype(dtype) * per_weight)[:, None, None] * differ[1:]
+    pair_table = np.zeros((k, k), dtype)
+    return Energy(
+        model.labels + 1, differ * per_mismatch, model.graph.ends, kinds, edge_tables, pair_table, model.sizes
+    )

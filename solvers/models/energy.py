@@ -1,0 +1,98 @@
+"""The one form under every problem."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .fields import Ints
+
+Table = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Energy:
+    """E(z) = Σ_i u_i(z_i) + Σ_edges T_ij(z_i, z_j) + g(sizes of z), up to a constant and a positive scale.
+
+    Nodes and edges share their tables by kind. `g` is infinite away from `sizes`, if those are fixed;
+    otherwise it charges `pair_table[z_i, z_j]` to every pair i < j, joined or not. Every K × K table is
+    symmetric, and `pair_table` is all zero when the sizes are fixed.
+
+    A model fills the tables with exact costs (integers or `Log`s). An engine that minimises gets
+    integers, and each table's smallest entry is then 0.
+    """
+
+    node_kinds: Ints
+    node_tables: Table
+    ends: Ints
+    edge_kinds: Ints
+    edge_tables: Table
+    pair_table: Table
+    sizes: tuple[int, ...] | None
+
+    @property
+    def nodes(self) -> int:
+        return len(self.node_kinds)
+
+    @property
+    def classes(self) -> int:
+        return len(self.pair_table)
+
+    @property
+    def unary(self) -> Table:
+        """u, as nodes × classes."""
+        return self.node_tables[self.node_kinds]
+
+    def map(self, convert: Callable[[Table], Table]) -> "Energy":
+        return replace(
+            self,
+            node_tables=convert(self.node_tables),
+            edge_tables=convert(self.edge_tables),
+            pair_table=convert(self.pair_table),
+        )
+
+    def terms(self) -> Iterator[tuple[Table, Ints]]:
+        """For nodes, edges and pairs in turn: one flat table per kind, and how many terms use each."""
+        cells = self.classes**2
+        yield self.node_tables, np.bincount(self.node_kinds, minlength=len(self.node_tables))
+        yield (
+            self.edge_tables.reshape(-1, cells),
+            np.bincount(self.edge_kinds, minlength=len(self.edge_tables)),
+        )
+        yield self.pair_table.reshape(1, cells), np.array([self.nodes * (self.nodes - 1) // 2])
+
+    def couplings(self) -> Table:
+        """The cost of every pair of nodes, as nodes × nodes × classes × classes, 0 on the diagonal."""
+        n, (u, v) = self.nodes, self.ends.T
+        dense = np.empty((n, n, self.classes, self.classes), self.pair_table.dtype)
+        dense[:] = self.pair_table
+        dense[u, v] = dense[v, u] = self.edge_tables[self.edge_kinds] + self.pair_table
+        dense[range(n), range(n)] = 0
+        return dense
+
+    def at(self, assignments: Ints) -> Table:
+        """E for each row, when the tables hold plain numbers."""
+        u, v = self.ends.T
+        total = self.node_tables[self.node_kinds, assignments].sum(axis=1)
+        total += self.edge_tables[self.edge_kinds, assignments[:, u], assignments[:, v]].sum(axis=1)
+        if self.pair_table.any():
+            pairs = pair_counts(tally(assignments, self.classes))
+            total += (pairs * self.pair_table).sum(axis=(1, 2))
+        return np.asarray(total)
+
+
+def tally(codes: Ints, count: int) -> Ints:
+    """How often each of 0..count−1 occurs in each row."""
+    rows = len(codes)
+    shifted = codes + count * np.arange(rows)[:, None]
+    return np.bincount(shifted.ravel(), minlength=rows * count).reshape(rows, count)
+
+
+def pair_counts(sizes: Ints) -> Ints:
+    """For each row of class sizes, the node pairs between classes k ≤ l, in the upper triangle."""
+    pairs = np.triu(sizes[:, :, None] * sizes[:, None, :], 1)
+    diagonal = np.arange(sizes.shape[1])
+    pairs[:, diagonal, diagonal] = sizes * (sizes - 1) // 2
+    return pairs

@@ -1,0 +1,87 @@
+"""The labeled stochastic block model of Xu, Lelarge and Massoulié."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from ..errors import InputError
+from .block import BlockModel, Factors, logs, multiply
+from .fields import Ints, Number, indices, items, law, quote, rational, spell
+from .graph import Graph
+from .model import Labels, Sizes
+
+
+class Lsbm(BlockModel):
+    """Class 0 is spin +1, and `labels` pins spins.
+
+    `edge_labels` holds an index into `mu` and `nu` for each edge. With one label it may be left out.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        edge_labels: Sequence[int] | Ints | None = None,
+        *,
+        a: Number,
+        b: Number,
+        mu: Sequence[Number],
+        nu: Sequence[Number],
+        labels: Labels = None,
+        sizes: Sizes = None,
+    ) -> None:
+        super().__init__(graph, 2, labels, sizes)
+        graph.require_unweighted()
+        self.a, self.b = _rate(a, "a", graph.nodes), _rate(b, "b", graph.nodes)
+        self.mu = law(mu, "mu")
+        self.nu = law(nu, "nu", len(self.mu), "entry of mu")
+        if edge_labels is None:
+            if len(self.mu) > 1 and len(graph.ends):
+                raise InputError(f"edges: each needs a label, since mu and nu have {len(self.mu)} entries")
+            edge_labels = [0] * len(graph.ends)
+        given = items(edge_labels, "edge labels", len(graph.ends), "edge")
+        self.edge_labels = indices(given, "label of edges", len(self.mu))
+
+    def definition(self, z: Sequence[int]) -> Fraction:
+        n = self.graph.nodes
+        if any(y not in (None, k) for y, k in zip(self.label_list(), z, strict=True)):
+            return Fraction(0)
+        observed = dict(zip(map(frozenset, self.graph.ends.tolist()), self.edge_labels.tolist(), strict=True))
+        factors = [Fraction(1, 2)] * n
+        for u, v in combinations(range(n), 2):
+            p, shares = (self.a / n, self.mu) if z[u] == z[v] else (self.b / n, self.nu)
+            label = observed.get(frozenset((u, v)))
+            factors.append(1 - p if label is None else p * shares[label])
+        return multiply(factors)
+
+    def _factors(self) -> Factors:
+        def table(same: Fraction, across: Fraction) -> list[list[Fraction]]:
+            return [[same, across], [across, same]]
+
+        p, q = self.a / self.graph.nodes, self.b / self.graph.nodes
+        return Factors(
+            node=logs([Fraction(1, 2)] * 2),
+            label=logs([[1, 1], [1, 0], [0, 1]]),
+            edge=logs([table(p * mu, q * nu) for mu, nu in zip(self.mu, self.nu, strict=True)]),
+            gap=logs(table(1 - p, 1 - q)),
+        )
+
+    def fields(self) -> dict[str, Any]:
+        edges = zip(self.graph.ends.tolist(), self.edge_labels.tolist(), strict=True)
+        shared = {name: value for name, value in super().fields().items() if name != "classes"}
+        return shared | {
+            "edges": [[u, v, label] for (u, v), label in edges],
+            "a": spell(self.a),
+            "b": spell(self.b),
+            "mu": list(map(spell, self.mu)),
+            "nu": list(map(spell, self.nu)),
+        }
+
+
+def _rate(value: Number, field: str, nodes: int) -> Fraction:
+    rate = rational(value, field)
+    if not 0 <= rate <= nodes:
+        raise InputError(
+            f"{field}: {field}/n is a probability, so 0 ≤ {field} ≤ {nodes:,}; got {quote(value)}"
+        )
+    return rate

@@ -1,0 +1,1 @@
+"""The harness: claims, evidence, conformance checks, experiments, reports and the command."""
