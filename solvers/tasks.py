@@ -5,10 +5,15 @@ from typing import Any
 
 from .clock import Progress
 from .errors import EngineError, InputError
+from .exact.answers import Optimum
 from .exact.optimum import optimum
+from .exact.posterior import Posterior, posterior
 from .files.problems import Problem, decode, parse
 from .limits import TIME_LIMIT
-from .models import Model
+from .models import Lp, Lsbm, Plsbm
+from .models.fields import quote
+
+Answer = Optimum | Posterior
 
 
 def answer(
@@ -18,10 +23,24 @@ def answer(
     time_limit: float | None = TIME_LIMIT,
     max_solutions: int | None = None,
     progress: Progress | None = None,
-) -> Any:
+) -> Answer:
     """The answer to a problem of any task. Its `fields()` are those of the answer line."""
     model = problem.model
-    assert isinstance(model, Model)
+    if isinstance(model, Lp):
+        if engine not in ("auto", "brute"):
+            raise InputError(f"engine: lp is a linear system, which takes auto or brute; got {quote(engine)}")
+        from .exact.scores import scores
+
+        return scores(model, time_limit=time_limit)
+    if isinstance(model, Plsbm | Lsbm) and problem.task.endswith("_posterior"):
+        return posterior(
+            model,
+            engine=engine,
+            time_limit=time_limit,
+            exact=problem.exact,
+            together=problem.together,
+            progress=progress,
+        )
     return optimum(
         model, engine=engine, time_limit=time_limit, max_solutions=max_solutions, progress=progress
     )
@@ -35,6 +54,6 @@ def solve(problem: Mapping[str, Any] | str | bytes, **options: Any) -> dict[str,
     """
     try:
         fields = decode(problem) if isinstance(problem, str | bytes) else problem
-        return dict(answer(parse(fields), **options).fields())
+        return answer(parse(fields), **options).fields()
     except (InputError, EngineError) as error:
         return {"status": "error", "message": str(error)}
