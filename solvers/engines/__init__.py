@@ -12,6 +12,8 @@ ENGINES: dict[str, int | None] = {
     "cpsat": CAPACITY,
     "ilp": 2**24,  # CBC works to a relative tolerance of about 1e-7.
     "sweep": CAPACITY,
+    "elimination": CAPACITY,
+    "mincut": None,
 }
 """Each engine's module, and the largest energy that it adds exactly (`None` for any)."""
 

@@ -21,8 +21,8 @@ from .answers import UNDEFINED, Assignment, Optimum
 from .pricing import Pricing
 
 STOPPED = (
-    "the optimum was not proved within the limits; try a longer time limit, the engine auto, a smaller graph, "
-    "or an approximate method such as lp or vem"
+    "the optimum was not proved within the limits; try a longer time limit, the engine auto, "
+    "a smaller graph, or an approximate method such as lp or vem"
 )
 
 

@@ -58,7 +58,7 @@ class Pricing:
 
     def probes(self) -> Iterator[Energy]:
         """For a rounded energy: an assignment that minimises it and each of these is an exact optimum."""
-        return map(self._priced, self._rows[1:])
+        return map(self._priced, [] if self.exact else self._rows[1:])
 
     def gap(self, z: Ints, bound: int) -> Fraction:
         """By how much, at most, an exact energy is below that of `z`, if no priced one is below `bound`."""

@@ -131,7 +131,7 @@ def _potts(model: Model, weights: Table, per_weight: int, per_mismatch: int) -> 
         distinct, kinds = np.unique(weights, return_inverse=True)
     if len(distinct) * k * k > MAX_CELLS:
         raise InputError(f"edges: distinct weights × classes² may be at most {MAX_CELLS:,}")
-    largest = max(per_mismatch, abs(per_weight) * int(abs(distinct).max(initial=1)))
+    largest = max(per_mismatch, (abs(per_weight) or 1) * int(abs(distinct).max(initial=1)))
     dtype = np.int64 if largest < 2**61 else object
     differ = (np.arange(-1, k)[:, None] != np.arange(k)).astype(np.int64).astype(dtype)
     differ[0] = 0  # The kind of the unlabeled nodes.
