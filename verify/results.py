@@ -1,0 +1,126 @@
+"""What a run records about each claim: the entries of `claims` in results.json.
+
+Prose may hold TeX between dollar signs. Every other string is plain text.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+FORMAT = 1
+
+Verdict = Literal["holds", "refuted", "supported", "contradicted", "inconclusive"]
+Evidence = Literal["proved", "exhaustive", "sampled", "simulated"]
+Fault = Literal["misprint", "permitted reading", "dropped condition", "overstatement"]
+Outcome = Literal["passed", "failed", "unfinished"]
+
+
+class Side(TypedDict):
+    """One of the answers that a statement compares."""
+
+    name: str
+    text: str
+    assignments: NotRequired[list[list[int]]]
+    """When the answer is a set of assignments."""
+
+
+class Witness(TypedDict):
+    """A counterexample. Saved on its own, it is what `lpsbm replay` reads."""
+
+    format: int
+    claim: str
+    nodes: int
+    edges: list[list[Any]]
+    """`[u, v]` or `[u, v, weight]`."""
+    labels: list[int | None] | None
+    edge_labels: list[int] | None
+    parameters: dict[str, str]
+    """The rest of the case, spelled for a reader."""
+    relation: str
+    """What should hold between the sides: `=`, `≤` or `<`."""
+    sides: list[Side]
+    problems: list[dict[str, Any]]
+    """The problem lines that the statement put to the oracle."""
+    found_by: Literal["sampled", "exhaustive", "earlier"]
+    smallest: bool
+    """Whether the exhaustive check cleared every smaller graph, on its grid."""
+    case: dict[str, Any]
+    """The case, in the form that is replayed."""
+    replay: str
+
+
+class Coverage(TypedDict):
+    """What one search did."""
+
+    kind: Literal["sampled", "exhaustive"]
+    text: str
+    """Prose: the range that was asked for."""
+    cases: int
+    """How many met the premises."""
+    rejected: int
+    max_nodes: int
+    telling: dict[str, int]
+    """How many had each feature that makes a case a real test."""
+    engines: dict[str, int]
+    """How many problems each engine solved."""
+    finished: bool
+
+
+class LemmaRecord(TypedDict):
+    name: str
+    statement: str
+    """Prose."""
+    proved: bool
+
+
+class ProofRecord(TypedDict):
+    lemmas: list[LemmaRecord]
+    trusted: list[str]
+    """Prose: the steps that no machine checked."""
+
+
+class Plot(TypedDict):
+    title: str
+    svg: str
+
+
+class SimulationRecord(TypedDict):
+    test: str
+    """Prose: the rule that gives the verdict."""
+    intervals: list[str]
+    """Prose: what was measured, a line each."""
+    plots: list[Plot]
+
+
+class Record(TypedDict):
+    id: str
+    title: str
+    paper: str
+    """Empty for a user's own conjecture."""
+    source: str
+    """Where in the paper."""
+    statement: str
+    """Prose. Blank lines part its paragraphs."""
+    code: str
+    """The source of the property."""
+    location: str
+    """`file:line` of the property."""
+    expected: Verdict
+    fault: Fault | None
+    repair: str | None
+    """Prose."""
+    drops: str | None
+    """The condition of Theorem 6 that this claim leaves out: a row of the table of conditions."""
+    verdict: Verdict
+    evidence: list[Evidence]
+    cases: int
+    outcome: Outcome
+    """`passed`: the expected verdict, from all the work asked for. `unfinished`: cut short, or undecided
+    under the quick profile, and nothing wrong so far. `failed`: anything else."""
+    problems: list[str]
+    """Why it failed or is unfinished."""
+    coverage: list[Coverage]
+    witness: NotRequired[Witness]
+    proof: NotRequired[ProofRecord]
+    simulation: NotRequired[SimulationRecord]
+    rerun: str
+    """The command that repeats this claim's check."""
+    seconds: float
