@@ -1,0 +1,8 @@
+"""`python -m lpsbm.verify` is the `lpsbm` command."""
+
+import sys
+
+from .command import main
+
+if __name__ == "__main__":
+    sys.exit(main())
