@@ -1,0 +1,1 @@
+"""The report of a run: one offline page, with JSON, JUnit XML and Markdown beside it."""

@@ -1,0 +1,107 @@
+"""A graph and an assignment as SVG."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpsbm.solvers import Graph, InputError
+from lpsbm.solvers.models.fields import spell
+
+from .marks import legend, literal, mark, svg, text
+
+MAX_NODES = 500
+MAX_EDGES = 5_000
+
+
+def draw(
+    graph: Graph,
+    assignment: Sequence[int | None] | None = None,
+    *,
+    labels: Sequence[int | None] | None = None,
+    names: Sequence[object] | None = None,
+    classes: Sequence[object] | None = None,
+    edge_notes: Sequence[object] | None = None,
+    title: str = "",
+) -> str:
+    """A node's shape and colour are its class, its tag is its observed label, and cut edges are dashed.
+
+    The layout depends on the graph alone, so that drawings of two assignments can be compared.
+    """
+    n, ends = graph.nodes, graph.ends.tolist()
+    if n > MAX_NODES or len(ends) > MAX_EDGES:
+        raise InputError(
+            f"draw: at most {MAX_NODES:,} nodes and {MAX_EDGES:,} edges make a readable picture; "
+            f"this graph has {n:,} and {len(ends):,}"
+        )
+    z = [None] * n if assignment is None else list(assignment)
+    y = [None] * n if labels is None else list(labels)
+    node_names = [str(name) for name in (range(n) if names is None else names)]
+    used = sorted({k for k in z + y if k is not None})
+    class_names = {k: _clip(k if classes is None else classes[k], 24) for k in used}
+    if edge_notes is None and graph.weighted and len(ends) <= 30:
+        edge_notes = [spell(weight) for _, _, weight in graph]
+
+    inside = max(map(len, node_names)) <= 3
+    radius, margin = (14 if inside else 9), (36 if inside else 64)
+    at = _layout(graph)
+    at -= at.min(axis=0)
+    width = max(at[:, 0].max() + 2 * margin, 190)
+    at += (width - at[:, 0].max()) / 2, 36
+    height = at[:, 1].max() + (24 if inside else 34)
+
+    parts = []
+    for u, v in ends:
+        cut = None not in (z[u], z[v]) and z[u] != z[v]
+        parts.append(
+            f'<path d="M{at[u, 0]:.1f} {at[u, 1]:.1f}L{at[v, 0]:.1f} {at[v, 1]:.1f}" '
+            f'class="line{" dash" * cut}" stroke-width="{1.6 if len(ends) <= 30 else 0.7}"/>'
+        )
+    for (u, v), note in zip(ends, () if edge_notes is None else edge_notes, strict=False):
+        # Off the middle, where the diagonals of a polygon cross.
+        left, top = at[u] + (at[v] - at[u]) * (0.5 if n <= 3 else 0.38)
+        parts.append(text(left, top, _clip(note, 12), "halo soft"))
+    for (left, top), name, k, label in zip(at, node_names, z, y, strict=True):
+        about = name if k is None else f"{name}: class {class_names[k]}"
+        parts += [f"<g><title>{literal(about)}</title>", mark(left, top, radius, k)]
+        if inside:
+            parts.append(text(left, top, name, "bold" if k is None else "on"))
+        else:
+            parts.append(text(left, top + radius + 10, _clip(name, 18), "halo"))
+        if label is not None:
+            parts.append(text(left, top - radius - 11, f"y = {_clip(class_names[label], 12)}", "halo bold"))
+        parts.append("</g>")
+    shown = {k: f"class {name}" if classes is None else name for k, name in class_names.items() if k in z}
+    key, room = legend(shown, height, width)
+    return svg(width, height + room, title or f"A graph of {n} nodes and {len(ends)} edges", parts + key)
+
+
+def _layout(graph: Graph) -> NDArray[np.float64]:
+    """A polygon for a few nodes. For more, distances on the page follow distances in the graph."""
+    n = graph.nodes
+    angles = math.tau * (np.arange(n) - 0.5) / n
+    polygon = np.column_stack([np.sin(angles), -np.cos(angles)])
+    if n <= 8:
+        return polygon * (44 / math.sin(math.pi / max(n, 2)) if n <= 4 else 40 + 7 * n)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import shortest_path
+
+    links = coo_array((np.ones(len(graph.ends)), tuple(graph.ends.T)), (n, n))
+    hops = shortest_path(links.tocsr(), directed=False, unweighted=True)
+    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1.5
+    # Stress majorisation (Gansner, Koren and North, 2004).
+    weight = np.divide(1, hops**2, out=np.zeros((n, n)), where=hops > 0)
+    inverse = np.linalg.pinv(np.diag(weight.sum(axis=1)) - weight, hermitian=True)
+    at = polygon
+    for _ in range(200):
+        apart = np.hypot(*(axis[:, None] - axis for axis in at.T))
+        pull = weight * hops / np.maximum(apart, 1e-9)
+        at = inverse @ (pull.sum(axis=1)[:, None] * at - pull @ at)
+    at = at @ np.linalg.svd(at, full_matrices=False)[2].T  # The long side runs across.
+    return np.asarray(at * 110 * math.sqrt(n) / np.ptp(at[:, 0]))
+
+
+def _clip(value: object, width: int) -> str:
+    whole = str(value)
+    return whole if len(whole) <= width else whole[: width - 1] + "…"

@@ -1,0 +1,70 @@
+"""What drawings and charts share: the SVG frame, and a colour and a shape for each class or series."""
+
+import math
+import re
+from html import escape
+
+# Okabe and Ito's palette, which stays distinct under colour blindness.
+_COLOURS = ("#3d9bdc", "#e69f00", "#1fb08a", "#cc79a7", "#e2703a", "#a99be8", "#c4b722", "#9aa3ad")
+_CORNERS = ((0, 0), (4, 45), (4, 0), (6, 30), (5, 0), (8, 22.5), (3, 0))
+_STYLE = (
+    ".lp{--ink:#1c2129;--soft:#5b6472;--rule:#dfe2e7;--paper:#fff;font:12px system-ui,sans-serif}"
+    "@media screen and (prefers-color-scheme:dark)"
+    "{.lp{--ink:#e6e9ee;--soft:#a3acba;--rule:#333a45;--paper:#1a1e25}}"
+    ".lp:root{background:var(--paper)}.lp text{fill:var(--ink);text-anchor:middle;dominant-baseline:central}"
+    ".lp .soft{fill:var(--soft)}.lp .start{text-anchor:start}.lp .end{text-anchor:end}"
+    ".lp .halo{paint-order:stroke;stroke:var(--paper);stroke-width:4;stroke-linejoin:round}"
+    ".lp .bold,.lp .on{font-weight:600}.lp .on{fill:#0b0e12}.lp .blank{fill:var(--paper);stroke:var(--soft)}"
+    ".lp .line{fill:none;stroke:var(--soft)}.lp .grid{stroke:var(--rule)}.lp .dash{stroke-dasharray:4 4}"
+)
+
+
+def svg(width: float, height: float, title: str, parts: list[str]) -> str:
+    """An image that stands alone as a file and inside a page, in light and dark."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="lp" role="img" viewBox="0 0 {width:.0f} {height:.0f}" '
+        f'width="{width:.0f}" height="{height:.0f}"><title>{literal(title)}</title>'
+        f"<style>{_STYLE}</style>{''.join(parts)}</svg>"
+    )
+
+
+def literal(value: object) -> str:
+    """Anything as XML text. XML has no way to write most control characters."""
+    return escape(re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", str(value)))
+
+
+def text(x: float, y: float, value: object, style: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" class="{style}">{literal(value)}</text>'
+
+
+def colour(kind: int) -> str:
+    return _COLOURS[kind % len(_COLOURS)]
+
+
+def mark(x: float, y: float, radius: float, kind: int | None) -> str:
+    """Each kind has a shape as well as a colour; `None` is an empty circle."""
+    paint = 'class="blank"' if kind is None else f'fill="{colour(kind)}"'
+    corners, turn = _CORNERS[(kind or 0) % len(_CORNERS)]
+    if not corners:
+        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {paint}/>'
+    radius *= math.sqrt(math.tau / corners / math.sin(math.tau / corners))  # The circle's area.
+    angles = (math.radians(turn + 360 * i / corners) for i in range(corners))
+    points = " ".join(f"{x + radius * math.sin(a):.1f},{y - radius * math.cos(a):.1f}" for a in angles)
+    return f'<polygon points="{points}" {paint}/>'
+
+
+def legend(names: dict[int, str], top: float, width: float) -> tuple[list[str], float]:
+    """Marks and names in centred rows, and the height that they take."""
+    rows: list[list[tuple[int, str, float]]] = [[]]
+    for kind, name in names.items():
+        room = 30 + 6.6 * len(name)
+        if rows[-1] and sum(item[2] for item in rows[-1]) + room > width:
+            rows.append([])
+        rows[-1].append((kind, name, room))
+    parts = []
+    for r, row in enumerate(rows):
+        x, y = (width - sum(item[2] for item in row)) / 2 + 12, top + 10 + 18 * r
+        for kind, name, room in row:
+            parts += [mark(x, y, 5, kind), text(x + 10, y, name, "start soft")]
+            x += room
+    return parts, 18 * len(rows) + 4 if names else 0
