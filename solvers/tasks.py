@@ -8,12 +8,13 @@ from .errors import EngineError, InputError
 from .exact.answers import Optimum
 from .exact.optimum import optimum
 from .exact.posterior import Posterior, posterior
+from .exact.scores import Scores, scores
 from .files.problems import Problem, decode, parse
 from .limits import TIME_LIMIT
 from .models import Lp, Lsbm, Plsbm
 from .models.fields import quote
 
-Answer = Optimum | Posterior
+Answer = Optimum | Posterior | Scores
 
 
 def answer(
@@ -29,8 +30,6 @@ def answer(
     if isinstance(model, Lp):
         if engine not in ("auto", "brute"):
             raise InputError(f"engine: lp is a linear system, which takes auto or brute; got {quote(engine)}")
-        from .exact.scores import scores
-
         return scores(model, time_limit=time_limit)
     if isinstance(model, Plsbm | Lsbm) and problem.task.endswith("_posterior"):
         return posterior(
