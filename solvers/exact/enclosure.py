@@ -5,39 +5,19 @@ residual. Conjugate gradients bring that down. Where they cannot, as on long pat
 of very different sizes, an elimination that never subtracts takes over.
 """
 
-import heapq
 from collections.abc import Iterator
-from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..clock import Clock
-from ..limits import MEMORY
 from ..models import Graph
-
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from .star_mesh import Enclosure, Floats, Mask, eliminate
 
 TOLERANCE = 1e-9
 _EPSILON = 2.0**-52  # Twice the unit roundoff, which covers the terms of second order.
 _HUB = 200
 _ROUND = 1_000
-_BYTES_PER_LINK = 400
-
-
-class Enclosure(NamedTuple):
-    scores: Floats
-    error: float
-    reached: Mask
-    """Where the true score is not 0."""
-
-    def best(self) -> Mask:
-        """For each node, every class that may have its highest score."""
-        near = self.scores >= self.scores.max(axis=1, keepdims=True) - 2 * self.error - _EPSILON
-        return np.asarray(near & self.reached | ~self.reached.any(axis=1, keepdims=True))
 
 
 class Laplacian:
@@ -68,13 +48,13 @@ class Laplacian:
     def solve(self, lam: Fraction, y: Mask, tolerance: float, clock: Clock) -> Enclosure:
         """The scores for each column of `y`. `error` is above `tolerance` only if a limit ran out."""
         if not lam:
-            return Enclosure(y.astype(float), 0.0, y)
+            return _rounded(y.astype(float), 0.0, y)
         system = _System(self, lam, y)
         for attempt, found in enumerate(system.descend(tolerance, clock)):
             if found.error <= tolerance or not clock.left:
                 break
-            if not attempt and (scores := _eliminate(self.graph, lam, y, clock)) is not None:
-                return Enclosure(scores, _EPSILON, found.reached)
+            if not attempt and (direct := eliminate(self.graph, lam, y, clock)):
+                return direct
         return found
 
 
@@ -138,7 +118,12 @@ class _System:
             error = min(error, residual[~hubs].max(initial=0) + (residual[hubs] / grounding).sum())
         error = error * (1 + 1e-6) + 4 * _EPSILON
         scores = np.nan_to_num(self.mean + self.keep * h, copy=False).clip(0, 1)
-        return Enclosure(scores.T, float(error) if error < 1 else 1.0, self.mean.T > 0)
+        return _rounded(scores.T, float(error) if error < 1 else 1.0, self.mean.T > 0)
+
+
+def _rounded(scores: Floats, error: float, reached: Mask) -> Enclosure:
+    near = scores >= scores.max(axis=1, keepdims=True) - 2 * error - _EPSILON
+    return Enclosure(scores, error, near & reached | ~reached.any(axis=1, keepdims=True), reached)
 
 
 def _advance(steps: Iterator[None], clock: Clock) -> bool:
@@ -149,49 +134,3 @@ def _advance(steps: Iterator[None], clock: Clock) -> bool:
             return False
         taken += 1
     return True
-
-
-def _eliminate(graph: Graph, lam: Fraction, y: Mask, clock: Clock) -> Floats | None:
-    """Remove nodes by the star-mesh transform, fewest neighbours first. `None` if it outgrows its share.
-
-    Each score is a ratio of polynomials of degree ≤ n with positive coefficients (the matrix-forest theorem),
-    and nothing is subtracted. So 50 digits leave a relative error of order n³ · 10⁻⁴⁹, whatever the weights.
-    """
-    room, reserve = MEMORY // _BYTES_PER_LINK - len(graph.ends) - y.size, clock.left / 2
-    if room < 0:
-        return None
-    reserve = reserve if reserve < np.inf else 0
-    with localcontext(prec=50, Emax=MAX_EMAX, Emin=MIN_EMIN):
-        unit = Decimal(2 * lam.numerator) / (lam.denominator * graph.denominator)
-        links: list[dict[int, Decimal]] = [{} for _ in range(graph.nodes)]
-        for (u, v), weight in zip(graph.ends.tolist(), graph.numerators.tolist(), strict=True):
-            if clock.left <= reserve:
-                return None
-            links[u][v] = links[v][u] = unit * weight
-        # The last column is each node's link to the ground.
-        sources = np.where(np.c_[y, np.ones(len(y), bool)], *np.array([Decimal(1), Decimal(0)]))
-        queue = sorted((len(around), i) for i, around in enumerate(links))
-        totals: dict[int, Decimal] = {}
-        while queue:
-            degree, i = heapq.heappop(queue)
-            if i in totals or degree != len(links[i]):
-                continue
-            around = list(links[i].items())
-            totals[i] = sum(links[i].values(), sources[i, -1])
-            for place, (j, link) in enumerate(around):
-                if clock.left <= reserve or room < 0:
-                    return None
-                share, row = link / totals[i], links[j]
-                sources[j] += share * sources[i]
-                room += len(row)
-                for k, other in around[:place]:
-                    row[k] = links[k][j] = row.get(k, 0) + share * other
-                room -= len(row)
-                del row[i]
-            for j, _ in around:
-                heapq.heappush(queue, (len(links[j]), j))
-        for i, total in reversed(totals.items()):
-            if not clock.left:
-                return None
-            sources[i] = sum((link * sources[j] for j, link in links[i].items()), sources[i]) / total
-    return np.asarray(sources[:, :-1], float)

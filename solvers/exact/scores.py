@@ -13,8 +13,9 @@ from ..clock import Clock, OutOfTime
 from ..limits import TIME_LIMIT
 from ..models import Lp
 from ..models.fields import spell
-from .enclosure import TOLERANCE, Floats, Laplacian, Mask
+from .enclosure import TOLERANCE, Laplacian
 from .linear import solve_integers
+from .star_mesh import Floats, Mask
 
 EXACT_NODES = 500
 EXACT_DIGITS = 2_000_000
@@ -68,8 +69,8 @@ def scores(model: Lp, *, time_limit: float | None = TIME_LIMIT) -> Scores:
         return Scores(model, "solved", tuple(map(tuple, exact)), best)
     found = Laplacian(model.graph).solve(model.lam, y, TOLERANCE, clock)
     if found.error > TOLERANCE:
-        return Scores(model, "stopped", found.scores, found.best(), found.error, STOPPED)
-    return Scores(model, "solved", found.scores, found.best(), found.error)
+        return Scores(model, "stopped", found.scores, found.best, found.error, STOPPED)
+    return Scores(model, "solved", found.scores, found.best, found.error)
 
 
 def members(table: Mask) -> tuple[tuple[int, ...], ...]:

@@ -72,7 +72,7 @@ def test_floats_enclose_the_fractions_at_any_scale(lam, weights):
 
 @pytest.mark.parametrize("lam", ["1e-30", 1, "1e30"])
 def test_a_hub_does_not_spoil_the_bound(lam, monkeypatch):
-    monkeypatch.setattr(enclosure, "_eliminate", None)
+    monkeypatch.setattr(enclosure, "eliminate", None)
     n, c = 30_001, 2 * Fraction(lam)
     graph = Graph(n, [(0, i) for i in range(1, n)])
     found = scores(Lp(graph, classes=2, labels=[None] + [0, 0, 1] * 10_000, lam=lam))

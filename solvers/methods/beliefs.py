@@ -1,0 +1,84 @@
+"""Belief propagation for the labeled SBM, with the mean field that stands for the pairs with no edge."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..clock import Clock
+from ..errors import InputError
+from ..exact.star_mesh import Floats
+from ..limits import TIME_LIMIT
+from ..models import UNLABELED, Graph, Lsbm
+from ..models.fields import integer
+from .common import Estimate, adjacency, decided, edge_weights, generator, positive, unsettled
+from .formulas import centring
+
+_CERTAIN = 1 - 2.0**-52
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs(Estimate):
+    marginals: Floats = field(repr=False)
+    sweeps: int
+
+    def fields(self) -> dict[str, Any]:
+        return super().fields() | {"marginals": self.marginals.tolist(), "sweeps": self.sweeps}
+
+
+def belief_propagation(
+    model: Lsbm,
+    *,
+    beta: float = 1,
+    max_sweeps: int = 500,
+    tolerance: float = 1e-6,
+    seed: int = 0,
+    time_limit: float | None = TIME_LIMIT,
+) -> Beliefs:
+    """Each spin's marginal, by the updates of Xu, Lelarge and Massoulié. Exact on trees when a = b.
+
+    With no pinned spin a random start picks one of the two mirror images, whose true average is ½.
+
+    >>> model = Lsbm(Graph(2, [(0, 1)]), [0], a=1, b=1, mu=[0.9, 0.1], nu=[0.1, 0.9], labels=[0, None])
+    >>> belief_propagation(model).marginals.round(9).tolist()
+    [[1.0, 0.0], [0.9, 0.1]]
+    """
+    clock, rng, tolerance = Clock(time_limit), generator(seed), positive(tolerance, "tolerance")
+    max_sweeps, n, w = integer(max_sweeps, "max sweeps", 1, 10**9), model.graph.nodes, edge_weights(model)
+    _require_possible(model, w)
+    w = np.tanh(positive(beta, "beta") * np.arctanh(w * _CERTAIN)) * _CERTAIN
+    pins = np.array([0, np.inf, -np.inf])[model.labels + 1]
+    ends, crowding = np.ascontiguousarray(model.graph.ends.T), float(centring(model.a, model.b, n))
+    # pulls[s, e] is what edge e adds to the field h of its end s: arctanh(tanh βJ · tanh h) of the other end.
+    pulls = np.zeros(ends.shape) if pins.any() else rng.normal(0, 0.1, ends.shape) * w
+    mean_field, sweeps, change = 0.0, 0, np.inf
+    while True:
+        h = pins + np.bincount(ends.ravel(), pulls.ravel(), n) - mean_field
+        if change <= tolerance or sweeps == max_sweeps or not clock.left:
+            break
+        new = h[ends[::-1]] - pulls[::-1]
+        np.arctanh(np.multiply(np.tanh(new, out=new), w, out=new), out=new)
+        new_field = crowding * np.tanh(h).sum()
+        change = max(abs(new - pulls).max(initial=0), abs(new_field - mean_field))
+        pulls, mean_field, sweeps = new, new_field, sweeps + 1
+    spins = np.tanh(h)
+    signed = np.array([spins, -spins]).T
+    message = None if change <= tolerance else unsettled(change, sweeps)
+    return Beliefs(decided(signed > tolerance), message, (1 + signed) / 2, sweeps)
+
+
+def _require_possible(model: Lsbm, w: Floats) -> None:
+    """Edges with w = ±1 and pins fix spins for certain. No chain of them may join a spin to its opposite."""
+    from scipy.sparse.csgraph import connected_components
+
+    telling = [not model.a * mu * model.b * nu for mu, nu in zip(model.mu, model.nu, strict=True)]
+    if not (certain := np.array(telling)[model.edge_labels]).any():
+        return
+    # Node 2i says that spin i is +1, and 2i + 1 that it is −1. Spin n is +1, and holds the pins.
+    n, pinned = model.graph.nodes, np.flatnonzero(model.labels != UNLABELED)
+    links = 2 * np.r_[model.graph.ends[certain], np.c_[pinned, np.full_like(pinned, n)]]
+    links[:, 1] += np.r_[w[certain] < 0, model.labels[pinned]]
+    cover = Graph.of_arrays(2 * n + 2, np.r_[links, links ^ 1])
+    groups = connected_components(adjacency(cover, np.ones(len(cover.ends))), directed=False)[1]
+    if (groups[::2] == groups[1::2]).any():
+        raise InputError("edges: they and the pinned spins have probability 0 under a, b, mu and nu")

@@ -1,0 +1,228 @@
+"""Variational EM for the SBM and the PLSBM: Eqs. 4 to 7 of Yamaguchi and Hayashi, repaired.
+
+As printed, the E-step counts a neighbour as a non-edge too, and the M-step counts i = j as a pair.
+"""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..clock import Clock
+from ..errors import InputError
+from ..exact.star_mesh import Floats, clock_share
+from ..limits import TIME_LIMIT
+from ..models import Graph, Plsbm
+from ..models.energy import Table
+from ..models.fields import integer, quote
+from ..models.model import Labeled, Labels
+from ..models.plsbm import PAIRS
+from .common import Estimate, adjacency, decided, generator, positive, unsettled
+from .starts import beginnings
+
+_TRIAL_SWEEPS = 20
+_TINY = 1e-300
+
+
+class Parameters(NamedTuple):
+    pi: Table
+    gamma: Table
+    alpha: Any
+    """`None` when no node is labeled."""
+
+
+class Steps(Labeled):
+    """The steps on one graph. `q` is nodes × classes; an object array of fractions keeps them exact.
+
+    `around` is `neighbours(q)`, for callers that have it already.
+    """
+
+    def __init__(
+        self, graph: Graph, labels: Labels = None, *, classes: int, pairs: str = "unordered"
+    ) -> None:
+        super().__init__(graph, classes, labels)
+        graph.require_unweighted()
+        if pairs not in ("ordered", "unordered"):
+            raise InputError(f"pairs: got {quote(pairs)}. {PAIRS}")
+        self.pairs, self.ordered = pairs, int(pairs == "ordered")
+        self.matrix = adjacency(graph, np.ones(len(graph.ends)))
+        self.y = (np.arange(self.classes)[:, None] == self.labels).T
+        self.shown = self.y.nonzero()
+
+    def neighbours(self, q: Table) -> Table:
+        if q.dtype == object:
+            return np.asarray(self.matrix.toarray().astype(int) @ q)
+        return np.asfortranarray(self.matrix @ q)
+
+    def m_step(self, q: Table, around: Table | None = None) -> Parameters:
+        """The Π, γ and α that maximise the ELBO."""
+        edges, gaps = self._counts(q, around)
+        pi = edges / np.where(edges + gaps == 0, 1, edges + gaps)
+        right = q[self.shown]
+        return Parameters(pi, q.sum(axis=0) / len(q), right.sum() / len(right) if len(right) else None)
+
+    def fields(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
+        """ln of the E-step, before it is normalised."""
+        around = self.neighbours(q) if around is None else around
+        edge, gap = _log(parameters.pi), _log(1 - parameters.pi)
+        pairs = edge @ around.T + gap @ (q.sum(axis=0) - q - around).T
+        total = (1 + self.ordered) * pairs.T + (_log(parameters.gamma) + self.ordered * gap.diagonal())
+        if parameters.alpha is not None:
+            right, wrong = self._label_logs(parameters.alpha)
+            total[self.shown] += right - wrong
+        return np.asarray(total)
+
+    def e_step(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
+        """For each node, the probabilities that maximise the ELBO while the other nodes keep theirs."""
+        fields = self.fields(q, parameters, around)
+        weights = _sympy("exp", fields) if q.dtype == object else np.exp(fields - fields.max(axis=1)[:, None])
+        return np.asarray(weights / weights.sum(axis=1)[:, None])
+
+    def elbo(self, q: Table, parameters: Parameters, around: Table | None = None) -> Any:
+        """E_q ln P(graph, labels, z) plus the entropy of q: a lower bound on ln P(graph, labels)."""
+        edges, gaps = self._counts(q, around)
+        total = (edges * _log(parameters.pi) + gaps * _log(1 - parameters.pi)).sum() / (2 - self.ordered)
+        total += q.sum(axis=0) @ _log(parameters.gamma) - (q * _log(q)).sum()
+        if parameters.alpha is not None:
+            right, wrong = self._label_logs(parameters.alpha)
+            total += q[self.shown].sum() * right + (1 - q[self.shown]).sum() * wrong
+        return total
+
+    def _counts(self, q: Table, around: Table | None) -> tuple[Table, Table]:
+        """The expected ordered pairs with and without an edge, by the two classes."""
+        around, sizes = self.neighbours(q) if around is None else around, q.sum(axis=0)
+        edges = q.T @ around
+        gaps = np.outer(sizes, sizes) - q.T @ q - edges + self.ordered * np.diag(sizes)
+        if q.dtype == object:
+            return edges, gaps
+        return (edges + edges.T) / 2, ((gaps + gaps.T) / 2).clip(0)
+
+    def _label_logs(self, alpha: Any) -> Table:
+        return _log(np.array([alpha, (1 - alpha) / max(self.classes - 1, 1)]))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(Estimate):
+    marginals: Floats = field(repr=False)
+    pi: Floats
+    gamma: Floats
+    alpha: float | None
+    elbo: float
+    trace: list[float] = field(repr=False)
+    """The ELBO at the start that won, and after each of its sweeps."""
+    steps: Steps = field(repr=False)
+
+    def model(self) -> Plsbm:
+        """The fitted model for the oracle, with Π, γ and α as nearby fractions."""
+
+        def near(x: float) -> Fraction:
+            return Fraction(f"{x:.9g}").limit_denominator(10**30)
+
+        gamma, steps = list(map(near, self.gamma)), self.steps
+        total = sum(gamma)
+        return Plsbm(
+            steps.graph,
+            classes=steps.classes,
+            pi=[list(map(near, row)) for row in self.pi],
+            gamma=[share / total for share in gamma],
+            alpha=None if self.alpha is None else near(self.alpha),
+            pairs=steps.pairs,
+            labels=steps.label_list(),
+        )
+
+    def fields(self) -> dict[str, Any]:
+        tables = {name: getattr(self, name).tolist() for name in ("marginals", "pi", "gamma")}
+        rest = {"alpha": self.alpha, "pairs": self.steps.pairs, "elbo": self.elbo, "trace": self.trace}
+        return super().fields() | tables | rest
+
+
+def vem(
+    graph: Graph,
+    labels: Labels = None,
+    *,
+    classes: int,
+    pairs: str = "unordered",
+    starts: int = 8,
+    max_sweeps: int = 500,
+    tolerance: float = 1e-5,
+    seed: int = 0,
+    time_limit: float | None = TIME_LIMIT,
+) -> Fit:
+    """Fit the SBM, or with labels the PLSBM. Each start gets a few sweeps, and the best one goes on.
+
+    >>> triangles = Graph(6, [(0, 1), (0, 2), (1, 2), (3, 4), (3, 5), (4, 5)])
+    >>> vem(triangles, [0, None, None, 1, None, None], classes=2).assignment
+    [0, 0, 0, 1, 1, 1]
+    """
+    clock, rng, tolerance = Clock(time_limit), generator(seed), positive(tolerance, "tolerance")
+    starts, max_sweeps = integer(starts, "starts", 1, 10**6), integer(max_sweeps, "max sweeps", 1, 10**9)
+    steps, best = Steps(graph, labels, classes=classes, pairs=pairs), None
+    trials = clock_share(clock, 2 / 3)
+    for q in islice(beginnings(steps.matrix, steps.y, rng, trials), starts):
+        ascent = _Ascent(steps, q)
+        ascent.climb(min(_TRIAL_SWEEPS, max_sweeps), tolerance, trials)
+        if best is None or ascent.trace[-1] > best.trace[-1]:
+            best = ascent
+        if hurried := not trials.left:
+            break
+    assert best is not None
+    best.climb(max_sweeps, tolerance, clock)
+    q, (pi, gamma, alpha) = best.q, best.parameters
+    message = "not converged: time ran out before every start was tried" if hurried else None
+    return Fit(
+        decided(q >= q.max(axis=1)[:, None] - tolerance),
+        message if best.change <= tolerance else unsettled(best.change, len(best.trace) - 1),
+        q,
+        pi,
+        gamma,
+        None if alpha is None else float(alpha),
+        best.trace[-1],
+        best.trace,
+        steps,
+    )
+
+
+class _Ascent:
+    """All nodes move toward their E-step at once. That direction is uphill, so a short enough step gains."""
+
+    def __init__(self, steps: Steps, q: Floats) -> None:
+        self.steps, self.q = steps, np.asfortranarray(q)
+        self.around = steps.neighbours(self.q)
+        self.parameters = steps.m_step(self.q, self.around)
+        self.trace = [float(steps.elbo(self.q, self.parameters, self.around))]
+        self.change = np.inf
+
+    def climb(self, sweeps: int, tolerance: float, clock: Clock) -> None:
+        steps, before = self.steps, np.zeros_like(self.q)
+        while True:
+            q = steps.e_step(self.q, self.parameters, self.around)
+            direction = q - self.q
+            self.change = abs(direction).max()
+            if self.change <= tolerance or len(self.trace) > sweeps or not clock.left:
+                return
+            # A move that undoes the last one is an oscillation, which half a step ends.
+            around, swinging, before = steps.neighbours(q), (direction * before).sum() < 0, direction
+            for halvings in range(60):
+                if halvings or swinging:
+                    q, around = (q + self.q) / 2, (around + self.around) / 2
+                parameters = steps.m_step(q, around)
+                elbo = float(steps.elbo(q, parameters, around))
+                if elbo >= self.trace[-1] - 1e-13 * (1 + abs(elbo)):
+                    break
+            self.q, self.around, self.parameters = q, around, parameters
+            self.trace.append(elbo)
+
+
+def _log(x: Table) -> Table:
+    """ln 0 is taken as a large finite number, so that 0 · ln 0 is 0."""
+    if x.dtype == object:
+        return _sympy("log", np.where(x == 0, Fraction(_TINY), x))
+    return np.asarray(np.log(np.maximum(x, _TINY)))
+
+
+def _sympy(name: str, x: Table) -> Table:
+    import sympy
+
+    return np.asarray(np.frompyfunc(getattr(sympy, name), 1, 1)(x))
