@@ -1,1 +1,22 @@
 """The report of a run: one offline page, with JSON, JUnit XML and Markdown beside it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from . import atomic, provenance, summaries
+
+
+def publish(results: dict[str, Any], out: Path) -> Path:
+    """Replace the report in the folder `out`, and return its page."""
+    from .page import render
+
+    results = provenance.stamp(results)
+    texts = {
+        "results.json": json.dumps(results, indent=1, ensure_ascii=False) + "\n",
+        "junit.xml": summaries.junit(results),
+        "summary.md": summaries.markdown(results),
+        "index.html": render("report.html.jinja", run=results, libraries=results.get("libraries")),
+    }
+    atomic.write_all(out, texts)
+    return out / "index.html"

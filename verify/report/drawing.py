@@ -99,7 +99,12 @@ def _layout(graph: Graph) -> NDArray[np.float64]:
         pull = weight * hops / np.maximum(apart, 1e-9)
         at = inverse @ (pull.sum(axis=1)[:, None] * at - pull @ at)
     at = at @ np.linalg.svd(at, full_matrices=False)[2].T  # The long side runs across.
-    return np.asarray(at * 110 * math.sqrt(n) / np.ptp(at[:, 0]))
+    at *= 110 * math.sqrt(n) / np.ptp(at[:, 0])
+    for _ in range(30):  # Push apart the nodes that would touch.
+        offsets = at[:, None] - at
+        apart = np.maximum(np.linalg.norm(offsets, axis=2, keepdims=True), 1e-9)
+        at += (offsets / apart * np.maximum(52 - apart, 0)).sum(axis=1) / 4
+    return np.asarray(at)
 
 
 def _clip(value: object, width: int) -> str:

@@ -21,16 +21,20 @@ _STYLE = (
 
 def svg(width: float, height: float, title: str, parts: list[str]) -> str:
     """An image that stands alone as a file and inside a page, in light and dark."""
+    size = f'width="{width:.0f}" height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="lp" role="img" viewBox="0 0 {width:.0f} {height:.0f}" '
-        f'width="{width:.0f}" height="{height:.0f}"><title>{literal(title)}</title>'
-        f"<style>{_STYLE}</style>{''.join(parts)}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="lp" role="img" {size}>'
+        f"<title>{literal(title)}</title><style>{_STYLE}</style>{''.join(parts)}</svg>"
     )
 
 
+def legible(value: object) -> str:
+    """Without the characters that XML has no way to write."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", str(value))
+
+
 def literal(value: object) -> str:
-    """Anything as XML text. XML has no way to write most control characters."""
-    return escape(re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", str(value)))
+    return escape(legible(value))
 
 
 def text(x: float, y: float, value: object, style: str = "") -> str:

@@ -1,0 +1,129 @@
+"""Line charts as SVG, from plain data.
+
+A figure has a `title` and `panels`. A panel has a `title`, the axis names `x` and `y`, and `series`; it may
+have `limits` for y, `ticks` (pairs of an x and its text) and `rules` (an `x` or a `y`, and a `name`).
+A series has a `name` and the lists `x` and `y`; it may have an interval, as the lists `low` and `high`.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .marks import colour, legend, mark, svg, text
+
+Data = Mapping[str, Any]
+
+WIDTH, HEIGHT = 290, 220
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, WIDTH - 16, 30, HEIGHT - 42
+
+
+def figure(data: Data) -> str:
+    """All the panels in one image."""
+    count = len(data["panels"])
+    columns = count if count <= 3 else min(5, math.ceil(count / 2))
+    width, height = WIDTH * columns, 30 + HEIGHT * math.ceil(count / columns)
+    parts = [text(width / 2, 16, data["title"], "bold")]
+    for i, panel in enumerate(data["panels"]):
+        place = f"translate({WIDTH * (i % columns)} {30 + HEIGHT * (i // columns)})"
+        parts += [f'<g transform="{place}">', *_panel(panel, _names(data)), "</g>"]
+    key, room = legend(dict(enumerate(_names(data))), height, width)
+    return svg(width, height + room, data["title"], parts + key)
+
+
+def panels(data: Data) -> list[str]:
+    """An image for each panel, so that a page can reflow them."""
+    images, names = [], _names(data)
+    for panel in data["panels"]:
+        kinds = {names.index(series["name"]): series["name"] for series in panel["series"]}
+        key, room = legend(kinds if len(names) > 1 and panel["series"][0]["name"] else {}, HEIGHT, WIDTH)
+        title = f"{panel['title']}: {panel['y']} against {panel['x']}"
+        images.append(svg(WIDTH, HEIGHT + room, title, _panel(panel, names) + key))
+    return images
+
+
+def _names(data: Data) -> list[str]:
+    """A series keeps its colour and shape in every panel."""
+    return list(dict.fromkeys(series["name"] for panel in data["panels"] for series in panel["series"]))
+
+
+class _Axis:
+    def __init__(self, values: Iterable[float], start: float, end: float) -> None:
+        known = [value for value in values if _known(value)] or [0]
+        self.low, self.high, self.start, self.end = min(known), max(known), start, end
+        if self.low == self.high:
+            self.low, self.high = min(self.low, 0), max(self.high, 0) or 1
+
+    def __call__(self, value: float) -> float:
+        share = (value - self.low) / (self.high - self.low)
+        return self.start + (self.end - self.start) * min(max(share, 0), 1)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        rough = (self.high - self.low) / 5
+        step = next(
+            s for m in (1, 2, 5, 10) if (s := m * 10 ** math.floor(math.log10(rough))) >= rough * 0.999
+        )
+        steps = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
+        return [(i * step, _short(i * step)) for i in steps]
+
+
+def _panel(panel: Data, names: list[str]) -> list[str]:
+    def values(*keys: str) -> list[float]:
+        marked = [rule[keys[0]] for rule in panel.get("rules", ()) if keys[0] in rule]
+        return marked + [value for series in panel["series"] for key in keys for value in series.get(key, ())]
+
+    x = _Axis(values("x"), _LEFT + 6, _RIGHT - 6)
+    y = _Axis(panel.get("limits") or values("y", "low", "high"), _BOTTOM, _TOP)
+    parts = [
+        text((_LEFT + _RIGHT) / 2 - 12, 12, panel["title"], "bold"),
+        text((_LEFT + _RIGHT) / 2, HEIGHT - 10, panel["x"], "soft"),
+        f'<g transform="rotate(-90)">{text(-(_TOP + _BOTTOM) / 2, 9, panel["y"], "soft")}</g>',
+    ]
+    for value, name in y.ticks():
+        parts += [
+            _line(_LEFT, y(value), _RIGHT, y(value), "grid"),
+            text(_LEFT - 5, y(value), name, "soft end"),
+        ]
+    for value, name in panel.get("ticks") or x.ticks():
+        parts += [_line(x(value), _BOTTOM, x(value), _BOTTOM + 4), text(x(value), _BOTTOM + 14, name, "soft")]
+    parts.append(_line(_LEFT, _BOTTOM, _RIGHT, _BOTTOM))
+    for rule in panel.get("rules", ()):
+        if "x" in rule:
+            parts.append(_line(x(rule["x"]), _TOP, x(rule["x"]), _BOTTOM, "line dash"))
+            parts.append(text(x(rule["x"]) + 4, _TOP + 8, rule["name"], "soft start halo"))
+        else:
+            parts.append(_line(_LEFT, y(rule["y"]), _RIGHT, y(rule["y"]), "line dash"))
+            parts.append(text(_RIGHT, y(rule["y"]) - 8, rule["name"], "soft end halo"))
+    for series in panel["series"]:
+        parts += _series(series, names.index(series["name"]), x, y)
+    return parts
+
+
+def _series(series: Data, kind: int, x: _Axis, y: _Axis) -> list[str]:
+    def points(key: str) -> list[tuple[float, float]]:
+        return [(x(a), y(b)) for a, b in zip(series["x"], series.get(key, ()), strict=False) if _known(b)]
+
+    def path(corners: list[tuple[float, float]]) -> str:
+        return " ".join(f"{a:.1f},{b:.1f}" for a, b in corners)
+
+    line, band = points("y"), points("low") + points("high")[::-1]
+    paint = f'fill="{colour(kind)}" stroke="{colour(kind)}"'
+    return [
+        *([f'<polygon points="{path(band)}" {paint} opacity=".2"/>'] if band else []),
+        f'<polyline points="{path(line)}" {paint} fill-opacity="0" stroke-width="1.6"/>',
+        *(mark(a, b, 3 if len(line) <= 30 else 1.8, kind) for a, b in line),
+    ]
+
+
+def _line(x1: float, y1: float, x2: float, y2: float, style: str = "line") -> str:
+    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" class="{style}"/>'
+
+
+def _known(value: float | None) -> bool:
+    return value is not None and math.isfinite(value)
+
+
+def _short(value: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.6g}{suffix}"
+    return f"{value:.6g}"

@@ -1,0 +1,79 @@
+"""Pages: one file each, with the styles, the script and the pictures inside."""
+
+import base64
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from lpsbm.solvers import Graph
+
+from . import charts, summaries, typeset
+from .drawing import draw
+
+MAX_DRAWN = 60
+"""Nodes. A page lists a larger counterexample without drawing it."""
+
+
+def render(template: str, **data: Any) -> str:
+    return _environment().get_template(template).render(data)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(_source),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = _source("page.js")
+    environment.globals.update(
+        styles=Markup(_source("page.css")),
+        script=Markup(script),
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        picture=_picture,
+    )
+    environment.filters.update(
+        prose=typeset.prose,
+        paragraphs=typeset.paragraphs,
+        panels=lambda figure: map(Markup, charts.panels(figure)),
+        number=_number,
+        checks=summaries.checks,
+        status=summaries.status,
+        finding=summaries.finding,
+        counted=summaries.counted,
+        duration=summaries.duration,
+        moment=summaries.moment,
+    )
+    return environment
+
+
+def _source(name: str) -> str:
+    return (resources.files(__package__) / "templates" / name).read_text("utf-8")
+
+
+def _picture(fields: Mapping[str, Any], assignment: Sequence[int] | None = None) -> Markup:
+    """Of the graph in a problem line or a witness."""
+    if not 0 < fields["nodes"] <= MAX_DRAWN:
+        return Markup()
+    edges = [edge for edge in fields["edges"] if edge[0] != edge[1]]
+    notes = None
+    if fields.get("task", "").startswith("lsbm"):
+        notes = [f"ℓ = {edge[2]}" for edge in edges if len(edge) > 2 and len(fields["mu"]) > 1]
+        edges = [edge[:2] for edge in edges]
+    elif fields.get("edge_labels"):
+        notes = [f"ℓ = {label}" for label in fields["edge_labels"]]
+    graph = Graph(fields["nodes"], edges)
+    return Markup(
+        draw(graph, assignment, labels=fields.get("labels"), names=fields.get("names"), edge_notes=notes)
+    )
+
+
+def _number(value: object) -> str:
+    return f"{value:,}" if type(value) is int else f"{value:.4g}" if isinstance(value, float) else str(value)

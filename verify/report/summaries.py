@@ -1,0 +1,118 @@
+"""A run in short: one line, a Markdown note, and JUnit XML."""
+
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+from .marks import legible
+
+GROUPS = ("claims", "engines", "libraries")
+"""The lists of checks in a run's results."""
+
+
+class Status(NamedTuple):
+    outcome: str
+    headline: str
+
+
+def checks(run: dict[str, Any]) -> list[dict[str, Any]]:
+    return [check for group in GROUPS for check in run.get(group, ())]
+
+
+def status(run: dict[str, Any]) -> Status:
+    outcomes = Counter(check["outcome"] for check in checks(run))
+    total = counted(outcomes.total(), "check")
+    regressed = sum(change["regression"] for change in run.get("history", {}).get("changes", ()))
+    if outcomes["failed"]:
+        return Status("failed", f"{outcomes['failed']} of {total} failed")
+    if run.get("problems"):
+        return Status("failed", "The run itself went wrong")
+    if regressed:
+        return Status("failed", f"{counted(regressed, 'verdict')} regressed")
+    if outcomes["unfinished"]:
+        return Status("unfinished", f"{outcomes['unfinished']} of {total} not finished; none failed")
+    if not outcomes:
+        return Status("unfinished", "Nothing was checked")
+    return Status("passed", f"{'All ' * (outcomes.total() > 1)}{total} came out as expected")
+
+
+def finding(check: dict[str, Any]) -> str:
+    """Why a check did not pass, in one line."""
+    lines = [line for problem in check["problems"] for line in problem.splitlines() if line.strip()]
+    return lines[0][:300] if lines else f"the verdict is {check['verdict']}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 120:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
+
+
+def moment(started: str) -> str:
+    return f"{started[:10]} {started[11:16]} UTC"
+
+
+def markdown(run: dict[str, Any]) -> str:
+    verdicts = Counter(claim["verdict"] for claim in run["claims"])
+    cases = sum(check["cases"] for check in checks(run))
+    blocks = [
+        f"# lpsbm: {status(run).headline}",
+        f"Profile {run['profile']}, seed {run['seed']}, {moment(run['started'])}: "
+        f"{counted(cases, 'case')} in {duration(run['seconds'])}.",
+        "| Verdict | Claims |\n|---|--:|" + "".join(f"\n| {v} | {n} |" for v, n in verdicts.most_common()),
+    ]
+    lists = {"Problems": list(run.get("problems", ()))}
+    for outcome, heading in (("failed", "Failed"), ("unfinished", "Not finished")):
+        lists[heading] = [f"{c['id']}: {finding(c)}" for c in checks(run) if c["outcome"] == outcome]
+    if history := run.get("history"):
+        changes = [f"{change['subject']}: {change['text']}" for change in history["changes"]]
+        lists["Since the last run"] = changes or [
+            "Nothing changed." if history["since"] else "There is none."
+        ]
+        lists["Records skipped"] = history["skipped"]
+    for heading, lines in lists.items():
+        shown = lines[:20] + [f"and {len(lines) - 20} more"] * (len(lines) > 20)
+        blocks += [f"## {heading}", "\n".join(f"- {_plain(line)}" for line in shown)] * bool(lines)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&$~#@]", r"\\\g<0>", " ".join(legible(text).split())[:400])
+
+
+def junit(run: dict[str, Any]) -> str:
+    """A check that did not finish is skipped, and a regression is a failure of its own."""
+    faults = [("run", problem) for problem in run.get("problems", ())] + [
+        (change["subject"], change["text"])
+        for change in run.get("history", {}).get("changes", ())
+        if change["regression"]
+    ]
+    suites = {group: run.get(group, []) for group in GROUPS}
+    suites["run"] = [
+        {"id": name, "outcome": "failed", "problems": [why], "seconds": 0} for name, why in faults
+    ]
+    root = ElementTree.Element("testsuites", name="lpsbm")
+    for group, members in suites.items():
+        if not members:
+            continue
+        outcomes = Counter(check["outcome"] for check in members)
+        totals = {"tests": len(members), "failures": outcomes["failed"], "skipped": outcomes["unfinished"]}
+        suite = _element(root, "testsuite", name=group, timestamp=run["started"][:19], errors=0, **totals)
+        for check in members:
+            seconds = f"{check['seconds']:.3f}"
+            case = _element(suite, "testcase", classname=f"lpsbm.{group}", name=check["id"], time=seconds)
+            if check["outcome"] != "passed":
+                kind = "failure" if check["outcome"] == "failed" else "skipped"
+                details = [*check["problems"], check.get("rerun", "")]
+                _element(case, kind, message=finding(check)).text = legible("\n".join(details))
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
+    return ElementTree.SubElement(parent, tag, {name: legible(value) for name, value in attributes.items()})
