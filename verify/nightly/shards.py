@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, as_completed
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
@@ -42,7 +42,8 @@ class Pool:
     ) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"workers: expected at least 1, got {workers}")
-        self.workers, self.scheduler, self.store, self.deadline = workers, scheduler, store, deadline
+        self.workers, self.scheduler, self.store = workers, scheduler, store
+        self.deadline = None if deadline == math.inf else deadline
         self.resumed = 0
         """How many results came from the store."""
         self._executor: Executor | None = None
@@ -87,7 +88,8 @@ class Pool:
             accept(i, result)
         for i, result in self._run(function, work):
             if files:
-                atomic.write(files[i], json.dumps({"format": FORMAT, "result": result}))
+                with suppress(OSError):  # The result stands even if it cannot be kept.
+                    atomic.write(files[i], json.dumps({"format": FORMAT, "result": result}))
             accept(i, result)
         return results
 

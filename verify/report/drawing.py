@@ -83,7 +83,7 @@ def _layout(graph: Graph) -> NDArray[np.float64]:
     angles = math.tau * (np.arange(n) - 0.5) / n
     polygon = np.column_stack([np.sin(angles), -np.cos(angles)])
     if n <= 8:
-        return polygon * (44 / math.sin(math.pi / max(n, 2)) if n <= 4 else 40 + 7 * n)
+        return np.asarray(polygon * (44 / math.sin(math.pi / max(n, 2)) if n <= 4 else 40 + 7 * n))
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import shortest_path
 

@@ -1,0 +1,108 @@
+"""Check the papers' claims against the exact oracle, and write a report.
+
+The report is index.html, with results.json, junit.xml and summary.md beside it.
+"""
+
+import argparse
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+from .terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line, table
+
+EXAMPLES = """\
+examples:
+  lpsbm verify
+  lpsbm verify --profile quick --claim theorem-6
+  lpsbm verify --profile nightly --history reports/history --budget 30m
+
+exit codes: 0 all is well, 1 a check failed or a verdict regressed, 2 bad usage, 3 the budget ran out first
+"""
+
+NIGHTLY_BUDGET = 3600.0
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
+    option(
+        "--profile",
+        choices=("quick", "default", "nightly"),
+        default="default",
+        help="how deep to check; nightly adds the engines and the installed libraries",
+    )
+    option("--out", type=Path, default="reports/latest", metavar="DIR", help="default: %(default)s")
+    option("--history", type=Path, metavar="DIR", help="keep a record of each run, and report what changed")
+    option("--seed", type=_whole(0), metavar="N", help="default: 0, and a new one for each nightly run")
+    option("--budget", type=_seconds, metavar="TIME", help="such as 90s, 30m or 2h; nightly's default is 1h")
+    option("--claim", action="append", default=[], metavar="ID", help="check only this; may be repeated")
+    option("--graphs", type=Path, metavar="FILE", help="a graph6 file that extends the exhaustive checks")
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--workers", type=_whole(1), metavar="N", help="local processes; default: one for each core")
+    where("--scheduler", metavar="ADDRESS", help="run the shards on this Dask cluster")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..nightly.job import Job
+    from ..report.summaries import status
+
+    nightly = args.profile == "nightly"
+    job = Job(
+        profile=args.profile,
+        seed=args.seed if args.seed is not None else secrets.randbelow(10**9) if nightly else 0,
+        out=args.out,
+        history=args.history,
+        budget=args.budget or (NIGHTLY_BUDGET if nightly else None),
+        claims=tuple(args.claim),
+        graphs=args.graphs,
+        workers=args.workers,
+        scheduler=args.scheduler,
+    )
+    print(f"Checking with the {job.profile} profile and the seed {job.seed}.", flush=True)
+    with progress_line("starting") as progress:
+        results = job.run(progress)
+    _show(results)
+    print(f"Report: {printable(args.out / 'index.html')}")
+    return FAILED if status(results).outcome == "failed" else OUT_OF_LIMITS if job.cut_short(results) else OK
+
+
+def _show(results: dict[str, Any]) -> None:
+    from ..report.summaries import checks, counted, duration, finding, status
+
+    notes = {"failed": "FAILED", "unfinished": "not finished"}
+    rows = [
+        (
+            check["id"],
+            check["verdict"],
+            counted(check["cases"], "case"),
+            f"{notes[check['outcome']]}: {finding(check)}"
+            if check["outcome"] in notes
+            else ", ".join(check.get("evidence", ())),
+        )
+        for check in checks(results)
+    ]
+    history = results.get("history", {"changes": [], "skipped": []})
+    lines = [line for problem in results.get("problems", ()) for line in problem.splitlines()]
+    lines += [
+        f"{'REGRESSION' if c['regression'] else 'Changed'}: {c['subject']} {c['text']}"
+        for c in history["changes"]
+    ]
+    lines += [f"Skipped: {line}" for line in history["skipped"]]
+    print(table(rows), "", *map(printable, lines), sep="\n")
+    print(f"{status(results).headline}, in {duration(results['seconds'])}.")
+
+
+def _whole(least: int) -> Any:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"\d{1,18}", text) or int(text) < least:
+            raise argparse.ArgumentTypeError(f"expected a whole number from {least}, got {text!r}")
+        return int(text)
+
+    return read
+
+
+def _seconds(text: str) -> float:
+    match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) *(s|m|min|h|)", text)
+    if not match or not float(match[1]):
+        raise argparse.ArgumentTypeError(f"expected a time such as 90s, 30m or 2h, got {text!r}")
+    return float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1)

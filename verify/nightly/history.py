@@ -1,0 +1,177 @@
+"""One JSON record for each run, and what a new run changed."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..report import atomic
+from ..report.summaries import GROUPS, checks, counted, duration
+
+Run = dict[str, Any]
+
+FORMAT = 1
+PLOTTED = 90
+"""How many runs the trends show."""
+
+_RUN = {"started": str, "profile": str, "seed": int, "seconds": float, "machine": str, "versions": dict}
+_CHECK = {"id": str, "verdict": str, "outcome": str, "cases": int, "seconds": float, "evidence": list}
+_KINDS = ("verdict", "coverage", "slower", "version", "new", "missing")
+
+
+class History(NamedTuple):
+    records: list[Run]
+    """Oldest first."""
+    skipped: list[str]
+    """Each file that was not read, and why."""
+
+
+def read(folder: Path) -> History:
+    records, skipped = [], []
+    for path in sorted(set(folder.glob("*.json")) - {folder / "results.json"}):
+        try:
+            records.append(load(path))
+        except ValueError as error:
+            skipped.append(f"{path.name} {error}")
+    return History(sorted(records, key=lambda record: record["started"]), skipped)
+
+
+def load(path: Path) -> Run:
+    """A record, or a results.json as one. The `ValueError` says why not."""
+    try:
+        run = json.loads(path.read_bytes())
+        if run["format"] <= FORMAT:
+            return _record(run)
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        raise ValueError("is damaged") from None
+    raise ValueError(f"has the newer format {run['format']}, and was left as it is")
+
+
+def add(folder: Path, run: Run) -> None:
+    """Each run has a file of its own, and no file is ever rewritten."""
+    name = f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json"
+    atomic.write(folder / name, json.dumps(_record(run) | {"code": run["code"]}) + "\n")
+
+
+def _record(run: Run) -> Run:
+    record: Run = {"format": FORMAT} | _pick(run, _RUN) | {group: [] for group in GROUPS}
+    datetime.fromisoformat(record["started"])
+    for group in GROUPS:
+        for check in run["claims"] if group == "claims" else run.get(group, ()):
+            witness = {"witness": dict} if "witness" in check else {}
+            record[group].append(_pick({"evidence": []} | check, _CHECK | witness))
+    return record
+
+
+def _pick(source: Run, kinds: dict[str, type]) -> Run:
+    for name, kind in kinds.items():
+        if not isinstance(source[name], int | float if kind is float else kind):
+            raise TypeError(name)
+    return {name: source[name] for name in kinds}
+
+
+def witnesses(records: list[Run], group: str) -> list[Run]:
+    """For each check of a group, the latest entry that has a witness."""
+    return list({c["id"]: c for record in records for c in record[group] if "witness" in c}.values())
+
+
+def compare(history: History, run: Run, *, whole: bool = True) -> Run:
+    """The `history` of a run's results. A run that is not `whole` left checks out on purpose."""
+    records, now = history.records, _record(run)
+    changes = list(_changes(records, now, whole)) if records else []
+    changes.sort(key=lambda change: (not change["regression"], _KINDS.index(change["kind"])))
+    alike = [record for record in records if record["profile"] == run["profile"]]
+    return {
+        "since": records[-1]["started"] if records else None,
+        "changes": changes,
+        "skipped": history.skipped,
+        "trends": _trends([*alike, now][-PLOTTED:]) if alike and whole else None,
+    }
+
+
+def _changes(records: list[Run], run: Run, whole: bool) -> Iterator[Run]:
+    def change(kind: str, subject: str, text: str, regression: bool = False) -> Run:
+        return {"kind": kind, "subject": subject, "text": text, "regression": regression}
+
+    past = [(record, check) for record in records for check in checks(record)]
+    latest = {check["id"]: check for _, check in past}
+    # A night that was cut short must not hide what the night before it established.
+    settled = {check["id"]: check for _, check in past if check["outcome"] != "unfinished"}
+    alike = {
+        check["id"]: (record, check)
+        for record, check in past
+        if record["profile"] == run["profile"] and check["outcome"] == "passed"
+    }
+    claims = {claim["id"] for claim in run["claims"]}
+    for check in checks(run):
+        name = check["id"]
+        if name not in latest:
+            yield change("new", name, f"is new: {_state(check)}")
+            continue
+        before = settled.get(name, latest[name])
+        flipped = name in claims and check["outcome"] == "passed" and check["verdict"] != before["verdict"]
+        regressed = before["outcome"] == "passed" and (check["outcome"] == "failed" or flipped)
+        before = before if regressed else latest[name]
+        if _state(before) != _state(check):
+            yield change("verdict", name, f"went from {_state(before)} to {_state(check)}", regressed)
+        if name not in alike or check["outcome"] != "passed":
+            continue
+        record, before = alike[name]
+        if before["evidence"] != check["evidence"]:
+            was, now = (", ".join(map(str, side["evidence"])) or "none" for side in (before, check))
+            yield change("coverage", name, f"has the evidence {now}; it had {was}")
+        # How soon a search meets its counterexample is luck.
+        if "witness" not in check and abs(check["cases"] - before["cases"]) > before["cases"] / 5:
+            yield change(
+                "coverage", name, f"covers {counted(check['cases'], 'case')}, from {before['cases']:,}"
+            )
+        if record["machine"] == run["machine"] and check["seconds"] > 2 * before["seconds"] + 5:
+            yield change(
+                "slower", name, f"took {duration(check['seconds'])}, from {duration(before['seconds'])}"
+            )
+
+    last = next((record for record in reversed(records) if record["profile"] == run["profile"]), None)
+    if whole and last:
+        for name in sorted({check["id"] for check in checks(last)} - {check["id"] for check in checks(run)}):
+            yield change("missing", name, "was not checked in this run")
+    for name, version in run["versions"].items():
+        if (was := records[-1]["versions"].get(name, version)) != version:
+            yield change("version", name, f"went from {was} to {version}")
+
+
+def _state(check: Run) -> str:
+    suffix = {"passed": "", "unfinished": " (not finished)"}.get(check["outcome"], " (failed)")
+    return f"“{check['verdict']}”{suffix}"
+
+
+def _trends(records: list[Run]) -> Run:
+    x = list(range(len(records)))
+    ticks = [[i, records[i]["started"][5:10]] for i in sorted({0, len(x) // 2, len(x) - 1})]
+
+    def panel(title: str, unit: str, lines: dict[str, list[float]]) -> Run:
+        series = [{"name": name, "x": x, "y": y} for name, y in lines.items()]
+        limits = [0, 1.1 * max(map(max, lines.values()))]
+        return {
+            "title": title,
+            "x": "run, by date",
+            "y": unit,
+            "series": series,
+            "ticks": ticks,
+            "limits": limits,
+        }
+
+    def count(outcome: str) -> list[float]:
+        return [sum(check["outcome"] == outcome for check in checks(record)) for record in records]
+
+    outcomes = {"passed": count("passed"), "not finished": count("unfinished"), "failed": count("failed")}
+    return {
+        "title": f"The last {len(records)} runs of the {records[-1]['profile']} profile",
+        "caption": "Times are advisory: they never decide the outcome.",
+        "panels": [
+            panel("Outcomes", "checks", outcomes),
+            panel("Coverage", "cases", {"": [sum(c["cases"] for c in checks(record)) for record in records]}),
+            panel("Time", "minutes", {"": [record["seconds"] / 60 for record in records]}),
+        ],
+    }
