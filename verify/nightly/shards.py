@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from lpsbm.solvers import EngineError, InputError
+from lpsbm.solvers import InputError
 
 from ..report import atomic
 from ..report.provenance import fingerprint, versions
@@ -138,7 +138,7 @@ class Pool:
         except (OSError, ValueError) as error:
             raise InputError(f"scheduler: no Dask scheduler with a worker answers there: {error}") from None
         if set(client.run(fingerprint).values()) != {fingerprint()}:
-            raise EngineError("scheduler: a worker runs other code; install this same lpsbm on every worker")
+            raise InputError("scheduler: a worker runs other code; install this same lpsbm on every worker")
         return cast(Executor, client.get_executor(pure=False))
 
 

@@ -1,0 +1,144 @@
+import errno
+import json
+import os
+import platform
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from lpsbm.solvers import Graph, InputError
+from lpsbm.verify.report import charts, drawing, publish
+from lpsbm.verify.report.summaries import status
+from lpsbm.verify.report.typeset import prose
+
+FILES = ["index.html", "junit.xml", "results.json", "summary.md"]
+
+
+def contents(folder):
+    return {path.name: path.read_text("utf-8") for path in sorted(folder.glob("[!.]*"))}
+
+
+def test_failed_and_unfinished_checks_are_never_shown_as_passed(results, tmp_path):
+    assert status(results) == ("passed", "All 4 checks came out as expected")
+    results["claims"][0] |= {"outcome": "unfinished", "problems": ["the budget ran out"]}
+    assert status(results).outcome == "unfinished"
+    results["claims"][1] |= {"outcome": "failed", "problems": ["no *witness* \x1b<b>"]}
+    publish(results, tmp_path)
+    files = contents(tmp_path)
+    assert list(files) == FILES
+    suite = ElementTree.fromstring(files["junit.xml"])[0]
+    assert [[child.tag for child in case] for case in suite] == [["skipped"], ["failure"], [], []]
+    assert (suite.get("tests"), suite.get("failures"), suite.get("skipped")) == ("4", "1", "1")
+    assert files["summary.md"].startswith("# lpsbm: 1 of 4 checks failed")
+    assert "- false: no \\*witness\\* \ufffd\\<b\\>" in files["summary.md"]
+    assert "## Not finished\n\n- true: the budget ran out" in files["summary.md"]
+
+
+def test_a_run_with_no_claims_or_with_a_fault_of_its_own_is_not_green(results, tmp_path):
+    assert status(results | {"claims": []}).outcome == "unfinished"
+    publish(results | {"problems": ["a file did not import"]}, tmp_path)
+    assert all("a file did not import" in text for text in contents(tmp_path).values())
+    assert "<failure" in contents(tmp_path)["junit.xml"]
+
+
+def test_no_path_or_host_name_is_published(results, tmp_path, monkeypatch):
+    monkeypatch.setattr(platform, "node", lambda: "lab-seven")
+    paths = [
+        drawing.__file__,
+        np.__file__,
+        os.__file__,
+        tmp_path / "x.py",
+        Path.home() / "my papers" / "y.py",
+    ]
+    error = "\n".join(f'File "{path}", line 1' for path in paths)
+    error += "\nlab-seven.example.org lost tcp://127.0.0.1:8786 at 1/2/3"
+    results["claims"][0] |= {"outcome": "failed", "problems": [error], "location": f"{tmp_path}/x.py:3"}
+    publish(results, tmp_path)
+    for text in contents(tmp_path).values():
+        for secret in [*(Path(path).parent for path in paths), "lab-seven", "example.org", "127.0.0.1"]:
+            assert str(secret) not in text
+    kept = json.loads(contents(tmp_path)["results.json"])["claims"][0]["problems"][0]
+    assert '"verify/report/drawing.py"' in kept
+    assert kept.endswith("<host> lost <address> at 1/2/3")
+
+
+def test_a_full_disk_leaves_the_earlier_report(results, tmp_path, monkeypatch):
+    publish(results, tmp_path)
+    before, room = contents(tmp_path), iter(range(3))
+
+    def fsync(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(OSError, match="No space left"):
+        publish(results | {"seed": 8}, tmp_path)
+    assert contents(tmp_path) == before
+    assert sorted(os.listdir(tmp_path)) == FILES
+
+
+def test_a_kill_while_writing_leaves_the_earlier_report(results, tmp_path):
+    publish(results, tmp_path)
+    before = contents(tmp_path)
+    script = (
+        "import json, os, pathlib, sys; from lpsbm.verify.report import publish\n"
+        "os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
+        "publish(json.load(sys.stdin), pathlib.Path('.'))"
+    )
+    given = json.dumps(results | {"seed": 8}).encode()
+    assert (
+        subprocess.run([sys.executable, "-c", script], input=given, cwd=tmp_path).returncode
+        == -signal.SIGKILL
+    )
+    assert contents(tmp_path) == before
+
+
+def test_runs_that_end_together_leave_the_files_of_one(results, tmp_path):
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(lambda seed: publish(results | {"seed": seed}, tmp_path), range(1000, 1006)))
+    files = contents(tmp_path)
+    seed = json.loads(files["results.json"])["seed"]
+    assert f"seed {seed}" in files["index.html"]
+    assert f"seed {seed}" in files["summary.md"]
+
+
+def test_bad_tex_is_shown_as_typed():
+    assert prose(r"a $x^$ <") == """a <code class="tex">$x^$</code> &lt;"""
+    assert prose("5$ each") == "5$ each"
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.karate_club_graph(), nx.empty_graph(12), nx.star_graph(30), nx.path_graph(9)]
+)
+def test_drawn_nodes_keep_apart_and_inside(graph):
+    image = ElementTree.fromstring(drawing.draw(Graph(len(graph), list(graph.edges))))
+    at = np.array([[float(dot.get("cx")), float(dot.get("cy"))] for dot in image.findall(".//{*}circle")])
+    assert len(at) == len(graph)
+    assert (at > 14).all()
+    assert (at < [float(image.get("width")) - 14, float(image.get("height")) - 14]).all()
+    assert np.linalg.norm(at[:, None] - at, axis=2)[np.triu_indices(len(at), 1)].min() > 28
+
+
+def test_a_graph_too_large_to_read_is_refused():
+    with pytest.raises(InputError, match="at most 500 nodes"):
+        drawing.draw(Graph(501))
+
+
+def test_charts_place_points_to_scale_and_survive_gaps():
+    series = [
+        {"name": "a", "x": [0, 1, 2, 4], "y": [0, float("nan"), 1, 4]},
+        {"name": "b", "x": [], "y": []},
+    ]
+    panel = {"title": "", "x": "", "y": "", "series": series, "rules": [{"x": 1, "name": "τ = 1"}]}
+    flat = panel | {"series": [{"name": "a", "x": [3], "y": [0]}]}
+    image = ElementTree.fromstring(charts.figure({"title": "<", "panels": [panel, flat]}))
+    points = np.array([p.split(",") for p in image.find(".//{*}polyline").get("points").split()], float)
+    assert (points[1] - points[0]) / (points[2] - points[0]) == pytest.approx([1 / 2, 1 / 4], abs=0.01)
+    assert points[2, 1] < points[0, 1]
