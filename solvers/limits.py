@@ -12,3 +12,13 @@ LISTED_CELLS = 20_000_000
 """By default, at most this many optima × (nodes + edges) are listed."""
 MAX_SOLUTIONS = 1_000
 TIME_LIMIT = 60.0
+MAX_FILE_BYTES = 2**30
+"""Of a network file or a label file, also after it is decompressed."""
+MAX_LINE_BYTES = 2**28
+"""Of one problem line."""
+MAX_NESTING = 100
+"""Of the lists of a GML file and the elements of an XML file."""
+MAX_COLUMNS = 1_000
+"""Of an edge list or a label file."""
+MAX_EXPORTED = 2_000_000
+"""Variables of an exported program: (nodes + edges) × classes²."""

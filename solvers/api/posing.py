@@ -1,0 +1,112 @@
+"""From a task on the user's graph to a model."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sized
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, TypedDict
+
+from ..errors import InputError
+from ..files.listing import positions
+from ..files.network import Network, Repeats
+from ..files.objects import is_edge_list
+from ..files.reading import network
+from ..files.text import option, some
+from ..models import Bisection, Dlp, Lp, Lsbm, Plsbm
+from ..models.fields import Number, items, quote
+from .names import Names, Setting, in_order, setting, vocabulary
+
+
+class Reading(TypedDict, total=False):
+    """The options that say how a graph and its labels are read."""
+
+    weight: str | None
+    repeats: Repeats | None
+    nodes: Iterable[Hashable] | None
+    classes: Names
+    unlabeled: Hashable
+    keep_labels: Number | None
+    seed: int
+
+
+def pose(
+    task: str, graph: Any, labels: Any, options: Mapping[str, Any], **given: Any
+) -> tuple[Setting, Any, dict[str, Any]]:
+    """The names, the model (`None` for a method that needs none), and the options that are left for the solver."""
+    rest, family = dict(options), task.partition("_")[0]
+    classes, unlabeled, keep = (rest.pop(name, None) for name in ("classes", "unlabeled", "keep_labels"))
+    seed = rest.pop("seed", 0)
+    source = {name: rest.pop(name) for name in ("weight", "repeats", "nodes") if name in rest}
+    if (
+        labels is not None
+        and is_edge_list(graph)
+        and not hasattr(labels, "items")
+        and not isinstance(labels, str)
+    ):
+        # The labels of a list of edges say how many nodes there are.
+        labels = labels if isinstance(labels, Sized) or not isinstance(labels, Iterable) else list(labels)
+        if source.get("nodes") is None and isinstance(labels, Sized):
+            source["nodes"] = range(len(labels))
+    if family == "lsbm":
+        mu = given["mu"]
+        source["edge_labels"] = (
+            given.pop("edge_labels", None) or len(mu if isinstance(mu, Mapping) else items(mu, "mu")) > 1
+        )
+    found = network(graph, **source)
+    _check_weights(found, family)
+
+    by_class = [given[name] for name in ("sizes", "gamma") if given.get(name) is not None]
+    if classes is None:
+        counts = [
+            len(values)
+            for values in by_class
+            if isinstance(values, Sized) and not isinstance(values, Mapping)
+        ]
+        classes = 2 if family in ("lsbm", "bisection") else next(iter(counts), None)
+    extra = [name for values in by_class if isinstance(values, Mapping) for name in values]
+    names = setting(found, labels, classes, unlabeled, extra)
+    if not names.classes:
+        raise InputError(
+            f"classes: no node has a label, so give their number or their names with {option('classes')}"
+        )
+    if family in ("lsbm", "bisection") and len(names.classes) != 2:
+        raise InputError(f"classes: this task has 2, got {some(names.classes)}")
+    if keep is not None:
+        names = names.keeping(keep, seed)
+    given |= {
+        name: in_order(given[name], names.classes, name) for name in ("sizes", "gamma") if name in given
+    }
+
+    if family == "lsbm":
+        return (*_lsbm(names, given), rest)
+    if family == "bisection":
+        return names, Bisection(found.graph), rest
+    model = {"lp": Lp, "dlp": Dlp, "plsbm": Plsbm}.get(family)
+    return names, model and model(found.graph, classes=len(names.classes), labels=names.labels, **given), rest
+
+
+def _lsbm(names: Setting, given: dict[str, Any]) -> tuple[Setting, Lsbm]:
+    mu, edges, numbers = given["mu"], names.network.edge_labels, None
+    kinds = vocabulary(
+        list(dict.fromkeys(edges or ())), mu if isinstance(mu, Mapping) else len(mu), "edge labels of mu"
+    )
+    if edges is not None:
+        numbers = list(map(positions(kinds).__getitem__, edges))
+    laws = {name: in_order(given[name], kinds, name) for name in ("mu", "nu")}
+    return replace(names, edge_labels=kinds), Lsbm(
+        names.network.graph, numbers, labels=names.labels, **given | laws
+    )
+
+
+def _check_weights(found: Network, family: str) -> None:
+    """As the models do, but in the user's names."""
+    if found.weight is None or family in ("dlp", "bisection"):
+        return
+    graph, is_lp = found.graph, family in ("lp", "propagate")
+    wrong = graph.numerators < 0 if is_lp else graph.numerators != graph.denominator
+    if wrong.any():
+        e = wrong.argmax()
+        raise InputError(
+            f"edges: {'lp needs weights ≥ 0' if is_lp else 'a block model has no weights'}, but "
+            f"({some(found.nodes[end] for end in graph.ends[e])}) weighs "
+            f"{quote(Fraction(int(graph.numerators[e]), graph.denominator))}; {option('weight', None)} turns weights off"
+        )

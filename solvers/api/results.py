@@ -1,0 +1,172 @@
+"""Answers in the user's names."""
+
+from collections.abc import Callable, Hashable, Sequence, Set
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..models import Bisection
+from ..models.model import Value
+from .names import Setting
+
+Assignment = dict[Hashable, Hashable]
+Table = dict[Hashable, dict[Hashable, Any]]
+
+
+def _plain(rows: Any) -> Any:
+    return rows.tolist() if isinstance(rows, np.ndarray) else rows
+
+
+def _table(names: Setting, rows: Any, columns: Sequence[Hashable]) -> Table:
+    return names.by_node(dict(zip(columns, row, strict=True)) for row in _plain(rows))
+
+
+_NAMED: dict[str, Callable[[Setting, Any], Any]] = {
+    "solutions": lambda names, rows: list(map(names.named, rows)),
+    "assignment": Setting.named,
+    "argmax": lambda names, rows: names.by_node([names.classes[k] for k in row] for row in rows),
+    "together": lambda names, rows: _table(names, rows, names.network.nodes),
+    "vector": lambda names, values: names.by_node(_plain(values)),
+    **dict.fromkeys(("scores", "marginals"), lambda names, rows: _table(names, rows, names.classes)),
+    **dict.fromkeys(
+        ("ties", "unreached", "trimmed"), lambda names, ids: [names.network.nodes[i] for i in ids]
+    ),
+}
+"""The fields of an answer that speak of nodes or classes, and how each is put into names."""
+
+
+class Result:
+    """It has every attribute of `answer`, with names in place of the numbers of nodes and classes."""
+
+    message: str | None
+
+    def __init__(self, setting: Setting, answer: Any) -> None:
+        self.setting = setting
+        self.answer = answer
+        """The same in numbers, which follow `nodes` and `classes`."""
+        self.network, self.nodes, self.classes = setting.network, setting.network.nodes, setting.classes
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = vars(self)[name] = self._named(name, getattr(self.answer, name))
+        return value
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *dir(self.answer)})
+
+    def _named(self, name: str, value: Any) -> Any:
+        return _NAMED[name](self.setting, value) if name in _NAMED and value is not None else value
+
+    @property
+    def status(self) -> str:
+        return str(getattr(self.answer, "status", "stopped" if self.message else "converged"))
+
+    @property
+    def guesses(self) -> Sequence[Sequence[int | None]]:
+        """Each assignment that the answer stands for, in numbers, with `None` where classes tie."""
+        return [self.answer.assignment]
+
+    @cached_property
+    def accuracy(self) -> float | None:
+        """On the labels that `keep_labels` hid. A tie is wrong, and several optima are averaged.
+
+        If no label was shown, classes are first matched as well as they can be.
+        """
+        from ..methods import accuracy
+
+        hidden, blind = self.setting.hidden, set(self.setting.labels) == {None}
+        if not hidden or not self.guesses:
+            return None
+        return float(
+            np.mean(
+                [accuracy(list(hidden.values()), [z[i] for i in hidden], match=blind) for z in self.guesses]
+            )
+        )
+
+    def fields(self) -> dict[str, Any]:
+        """The answer as `lpsbm solve TASK --graph FILE --json` gives it."""
+        line = {name: self._named(name, value) for name, value in self.answer.fields().items()}
+        return line | self.context()
+
+    def context(self) -> dict[str, Any]:
+        """What the names stand for, what was read, and the accuracy."""
+        line: dict[str, Any] = {"classes": list(self.classes)}
+        if sizes := getattr(getattr(self.answer, "model", None), "sizes", None):
+            line["sizes"] = dict(zip(self.classes, sizes, strict=True))
+        if self.network.edge_labels is not None:
+            line["edge_labels"] = list(self.setting.edge_labels)
+        if self.setting.hidden:
+            line |= {"hidden": len(self.setting.hidden), "accuracy": self.accuracy}
+        return line | {"network": self.setting.fields()}
+
+    def __repr__(self) -> str:
+        names = ("value", "bound", "count", "log_evidence", "error", "engine", "message")
+        facts = [
+            f"{name} {value}" for name in names if (value := getattr(self.answer, name, None)) is not None
+        ]
+        return f"<{type(self).__name__} {', '.join([self.status, *facts])}>"
+
+
+class NamedOptimum(Result):
+    value: Value | None
+    """The minimum as a `Fraction`, or for MAP the greatest ln P(graph, labels, z) as an exact `Log`."""
+    solutions: list[Assignment]
+    complete: bool
+    count: int | None
+    bound: Fraction | None
+
+    @property
+    def guesses(self) -> Sequence[Sequence[int | None]]:
+        return tuple(self.answer.solutions)
+
+    def gap(self, assignment: Any) -> Value:
+        """How much worse than the optimum an assignment is, exactly.
+
+        It is a dict, a sequence in the order of `nodes`, or one set of nodes for each class.
+        """
+        gap: Value = self.answer.gap(self._numbered(assignment))
+        return gap
+
+    def is_optimal(self, assignment: Any) -> bool:
+        """Whether its gap is 0. It need not be among the listed solutions."""
+        return bool(self.answer.is_optimal(self._numbered(assignment)))
+
+    def _numbered(self, assignment: Any) -> list[int]:
+        z = self.setting.numbered(assignment)
+        # Two sets are a bisection in either order, though class 0 is the larger.
+        unordered = isinstance(assignment, list | tuple) and isinstance(assignment[0], Set)
+        if unordered and isinstance(self.answer.model, Bisection) and 2 * sum(z) > len(z):
+            return [1 - k for k in z]
+        return z
+
+
+class NamedScores(Result):
+    scores: Table
+    """By node, then class: fractions, or floats if there is an `error`."""
+    argmax: dict[Hashable, list[Hashable]]
+    error: float | None
+
+    @property
+    def guesses(self) -> Sequence[Sequence[int | None]]:
+        from ..methods.common import decided
+
+        return [decided(self.answer.best)]
+
+
+class NamedPosterior(Result):
+    log_evidence: float | None
+    marginals: Table | None
+    together: Table | None
+
+    @property
+    def guesses(self) -> Sequence[Sequence[int | None]]:
+        from ..methods.common import decided
+
+        table = self.answer.marginals
+        if table is None:
+            return []
+        error = 0 if table.dtype == object else 2e-9
+        return [decided(table >= table.max(axis=1, keepdims=True) - error)]

@@ -1,0 +1,78 @@
+"""A problem as an integer program in an LP or MPS file, for any solver to confirm an answer."""
+
+import json
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from ..clock import Clock
+from ..errors import InputError
+from ..limits import MAX_EXPORTED
+from ..models import Log, Model
+from ..models.fields import quote
+from .text import FilePath
+
+
+def export(
+    model: Model, path: FilePath, *, nodes: Sequence[Hashable] = (), classes: Sequence[Hashable] = ()
+) -> None:
+    """Write `path`, which ends in .lp or .mps. Its minimum is the model's value, or for MAP minus `log_joint`.
+
+    `x_i_k` is 1 when node i has class k. Comments give the names in `nodes` and `classes`. If every assignment
+    has probability 0, the program is infeasible.
+    """
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".lp", ".mps"):
+        raise InputError(f"{path}: expected a name that ends in .lp or .mps")
+    if not isinstance(model, Model):
+        raise InputError(
+            f"only dlp, bisection, plsbm_map and lsbm_map are integer programs; got {quote(model)}"
+        )
+    if (model.graph.nodes + len(model.graph.ends)) * model.classes**2 > MAX_EXPORTED:
+        raise InputError(f"to be exported, (nodes + edges) × classes² may be at most {MAX_EXPORTED:,}")
+    problem = _program(model)
+    with TemporaryDirectory() as folder:
+        written = Path(folder, "program")
+        (problem.writeLP if suffix == ".lp" else problem.writeMPS)(str(written))
+        body = written.read_text()
+    notes = [
+        f"The minimum is {'the value' if model.sense > 0 else '-log_joint'}; x_i_k = 1 puts node i in class k."
+    ]
+    for kind, names in (("class", classes), ("node", nodes)):
+        notes += [f"{kind} {i}: {json.dumps(str(name))[:200]}" for i, name in enumerate(names)]
+    mark = "\\" if suffix == ".lp" else "*"
+    Path(path).write_text("".join(f"{mark} {note}\n" for note in notes) + body)
+
+
+def _program(model: Model) -> Any:
+    """Costs are complex while it is built: the imaginary part counts factors of 0, of which none may be left."""
+    import pulp
+
+    from ..engines.ilp import formulate
+
+    unit = model.unit
+    energy = model.energy().map(
+        np.vectorize(lambda cost: _cost(cost if isinstance(cost, Log) else int(cost) * unit), [complex])
+    )
+    problem, _ = formulate(energy, Clock(None))
+    z = np.repeat(range(model.classes), model.sizes or [model.graph.nodes] + [0] * (model.classes - 1))[None]
+    # Solvers disagree on the sign of a constant in MPS, so a fixed variable carries it.
+    one = problem.add_variable("one", lowBound=1, upBound=1)
+    costs = {**problem.objective, one: complex(model.sense * _cost(model.score(z)[0]) - energy.at(z)[0])}
+    problem.setObjective(
+        pulp.LpAffineExpression({x: cost.real for x, cost in costs.items() if cost.real or x is one})
+    )
+    if zeros := {x: cost.imag for x, cost in costs.items() if cost.imag}:
+        problem += pulp.LpAffineExpression(zeros) == 0, "possible"
+    return problem
+
+
+def _cost(value: Any) -> complex:
+    if isinstance(value, Log):
+        return complex(float(value.finite), value.zeros)
+    if value and not 1e-300 < abs(value) < 1e300:
+        raise InputError(f"the cost {quote(value)} does not fit the floats of an LP or MPS file")
+    return complex(value)

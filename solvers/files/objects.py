@@ -1,0 +1,132 @@
+"""Graphs as Python holds them: networkx graphs, matrices and lists of edges."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..limits import MAX_NODES
+from ..models.fields import quote
+from .listing import Attributes, Listing, of_records
+
+_KINDS = "a networkx graph, a SciPy or NumPy matrix, a list of edges, a Network or a path"
+_EITHER = (
+    "graph: this could be an adjacency matrix or a list of edges; "
+    "give a matrix as a SciPy sparse array, or edges as a list of tuples"
+)
+
+
+def is_edge_list(graph: Any) -> bool:
+    if isinstance(graph, np.ndarray):
+        return graph.ndim == 2 and graph.shape[0] != graph.shape[1]
+    return not any(
+        hasattr(graph, name) for name in ("is_directed", "tocsr", "columns", "graph", "__fspath__")
+    ) and not isinstance(graph, str)
+
+
+def listing(graph: Any, nodes: Sequence[Hashable] | None) -> Listing:
+    """Nothing is imported: each library's objects are known by their methods."""
+    if is_edge_list(graph):
+        return _edges(graph, nodes)
+    if hasattr(graph, "tocsr") or isinstance(graph, np.ndarray):
+        return _matrix(graph, nodes)
+    if hasattr(graph, "columns"):
+        raise InputError(
+            "graph: a data frame could be a matrix or a list of edges; "
+            "give frame.to_numpy() or frame.itertuples(index=False)"
+        )
+    if not hasattr(graph, "adjacency"):
+        raise InputError(f"graph: expected {_KINDS}; got {quote(graph)}")
+    if nodes is not None:
+        raise InputError("nodes: a networkx graph names its own")
+    rows = list(graph.edges(data=True))
+    ends = list(chain.from_iterable(map(itemgetter(0, 1), rows)))
+    records = [record for _, record in graph.nodes(data=True)]
+    return of_records(
+        list(graph), records, ends, [row[2] for row in rows], arcs=len(rows) * graph.is_directed()
+    )
+
+
+def _matrix(matrix: Any, names: Sequence[Hashable] | None) -> Listing:
+    n = matrix.shape[0] if matrix.shape else 0
+    if matrix.shape != (n, n) or n > MAX_NODES:
+        raise InputError(f"graph: a matrix is square, with at most {MAX_NODES:,} rows; got {matrix.shape}")
+    if names is not None and len(names) != n:
+        raise InputError(f"nodes: expected {n:,} names, one for each row, got {len(names):,}")
+    if isinstance(matrix, np.ndarray):
+        matrix = np.asarray(matrix)
+        if n in (2, 3) and matrix.dtype.kind in "iuOU" and not _is_adjacency(matrix.tolist()):
+            raise InputError(_EITHER)
+        symmetric, (u, v) = (matrix == matrix.T).all(), (matrix != 0).nonzero()
+        values = matrix[u, v]
+    else:
+        matrix = matrix.tocsr(copy=True)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        entries = matrix.tocoo()
+        symmetric, u, v, values = not (matrix != matrix.T).nnz, entries.row, entries.col, entries.data
+    if symmetric:
+        u, v, values = (column[u <= v] for column in (u, v, values))
+    columns = {} if values.dtype == bool else {"weight": _plain(values)}
+    ends = np.array([u, v], np.int64).T
+    return Listing(
+        range(n) if names is None else names,
+        ends,
+        columns,
+        arcs=0 if symmetric else len(u),
+        values="weight" if columns else None,
+    )
+
+
+def _plain(values: NDArray[Any]) -> list[Any]:
+    """A short float keeps the decimal that it prints as, which widening it would lose."""
+    short = values.dtype.kind == "f" and values.dtype != np.float64
+    return list((values.astype(str) if short else values).tolist())
+
+
+def _is_adjacency(rows: Sequence[Sequence[Any]]) -> bool:
+    places = range(len(rows))
+    return all(len(row) == len(rows) for row in rows) and all(
+        rows[i][j] == (0 if i == j else rows[j][i]) for i in places for j in places
+    )
+
+
+def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
+    if (
+        not isinstance(edges, Iterable)
+        or isinstance(edges, Mapping)
+        and not hasattr(edges, "data")
+        or isinstance(edges, bytes)
+    ):
+        raise InputError(f"graph: expected {_KINDS}; got {quote(edges)}")
+    rows = edges.tolist() if isinstance(edges, np.ndarray) else list(edges)
+    widths = set(map(len, rows)) if set(map(type, rows)) <= {tuple, list} else {0}
+    if not widths <= {2, 3}:
+        for e, row in enumerate(rows):
+            if not isinstance(row, tuple | list | np.ndarray) or len(row) not in (2, 3):
+                raise InputError(
+                    f"graph[{e}]: an edge is (u, v) or (u, v, x), and a matrix is a square array; got {quote(row)}"
+                )
+        widths = set(map(len, rows))
+    if len(rows) == 3 and type(rows[0]) is list and _is_adjacency(rows):
+        raise InputError(_EITHER)
+    ends = list(chain.from_iterable(rows if widths <= {2} else map(itemgetter(0, 1), rows)))
+    try:
+        if nodes is None:
+            nodes = list(dict.fromkeys(ends))
+            if all(isinstance(name, int | np.integer | float) and name % 1 == 0 for name in nodes):
+                nodes = sorted(map(int, nodes))  # type: ignore[arg-type]
+        found = of_records(nodes, (), ends, ())
+    except TypeError as error:
+        raise InputError(f"graph: a node's name must be hashable: {error}") from None
+    if 3 in widths:
+        thirds = [row[2] if len(row) == 3 else None for row in rows]
+        if dict in set(map(type, thirds)):
+            found.edge_columns = Attributes([x if isinstance(x, dict) else {"weight": x} for x in thirds])
+        else:
+            found.edge_columns, found.values = {"weight": thirds}, "weight"
+    return found

@@ -1,0 +1,83 @@
+"""The two ways to a `Network`: from a file, and from a Python object."""
+
+from collections import ChainMap
+from collections.abc import Hashable, Iterable
+from os import PathLike
+from typing import Any
+
+from ..errors import InputError
+from . import formats, objects
+from .listing import Listing, find, lookup, positions
+from .network import Network, Repeats, simplify
+from .text import FilePath, about, option
+
+
+def read(
+    path: FilePath,
+    *,
+    format: str | None = None,
+    weight: str | None = "weight",
+    edge_labels: str | bool = False,
+    repeats: Repeats | None = None,
+    names: str | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+) -> Network:
+    """A network file. Names and attributes stay text, as typed, and weights are exact.
+
+    `weight` and `edge_labels` name an attribute or a column; a column with no name has its number, as in "3".
+    `edge_labels=True` takes the one called label, or else the one that would hold the weights. `names` is the
+    node attribute that names the nodes, or "id". `header` and `delimiter` are for edge lists that leave doubt.
+    """
+    with about(path):
+        listing = formats.listing(path, format, header, delimiter)
+        _name(listing, names)
+        return simplify(listing, weight=weight, edge_labels=edge_labels, repeats=repeats)
+
+
+def network(
+    graph: Any,
+    *,
+    nodes: Iterable[Hashable] | None = None,
+    weight: str | None = "weight",
+    edge_labels: str | bool = False,
+    repeats: Repeats | None = None,
+) -> Network:
+    """A networkx graph, a SciPy or NumPy matrix, a list of edges, a path, or a `Network` as it is.
+
+    `nodes` names the rows of a matrix, or declares the nodes of a list of edges, isolated ones included.
+
+    >>> network([("a", "b"), ("b", "a"), ("b", "b")], nodes="abc")
+    <Network of 3 nodes and 1 edges>
+    """
+    if isinstance(graph, Network):
+        if (nodes, repeats) != (None, None) or weight not in (None, "weight", graph.weight):
+            raise InputError("graph: a Network has its nodes and weights; choose them when it is made")
+        if edge_labels and graph.edge_labels is None:
+            raise InputError("graph: this Network has no edge labels; make it with edge_labels=")
+        return graph.unweighted() if weight is None else graph
+    if isinstance(graph, str | PathLike):
+        if nodes is not None:
+            raise InputError("nodes: a file names its own")
+        return read(graph, weight=weight, edge_labels=edge_labels, repeats=repeats)
+    names = None if nodes is None else list(positions(list(nodes)))
+    return simplify(objects.listing(graph, names), weight=weight, edge_labels=edge_labels, repeats=repeats)
+
+
+def _name(listing: Listing, names: str | None) -> None:
+    """Give the nodes an attribute's values as their names. Their ids become the attribute "id"."""
+    columns = listing.node_columns
+    if names == "id":
+        return
+    attribute = (
+        lookup(columns, listing.named_by or "") if names is None else find(columns, names, "node attribute")
+    )
+    if attribute is None:
+        return
+    values = columns[attribute]
+    if all(values) and len(set(values)) == len(values):
+        listing.nodes, listing.node_columns = values, ChainMap(columns, {"id": listing.nodes})  # type: ignore[arg-type]
+    elif names is None:
+        listing.notes.append(f"nodes go by their ids, since some lack a {attribute} or share one")
+    else:
+        raise InputError(f"{option('names', names)} cannot name the nodes: some lack it or share a value")

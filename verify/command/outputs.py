@@ -1,0 +1,145 @@
+"""A result for people: as text, as a spreadsheet's table and as a drawing."""
+
+import csv
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lpsbm.solvers import InputError, NamedOptimum, Network, Result
+from lpsbm.solvers.api.names import Setting
+from lpsbm.solvers.models.fields import spell
+
+from .terminal import table
+
+SHOWN_OPTIMA = 20
+_FACTS = "value log_joint bound log_evidence evidence error lambda pi gamma alpha pairs elbo sweeps eigenvalue engine"
+_LEFT_ALONE = re.compile(r"[^\W\d_]|(0|[1-9]\d{0,10})\Z")
+
+
+def describe(setting: Setting) -> list[tuple[str, object]]:
+    """What was read, as the rows of a table."""
+    facts, network = setting.fields(), setting.network
+    rows: list[tuple[str, object]] = [(name, f"{facts[name]:,}") for name in ("nodes", "edges")]
+    changes = {"isolated": "nodes, kept", "arcs": "read as edges", "repeats": "merged", "loops": "set aside"}
+    rows += [(name, f"{facts[name]:,} {fate}") for name, fate in changes.items() if facts[name]]
+    source = f"column {network.weight}" if str(network.weight).isdigit() else repr(network.weight)
+    rows.append(("weights", f"used, from {source}" if facts["weighted"] else "none used"))
+    if setting.classes:
+        rows += [("classes", listed(setting.classes)), ("labeled", f"{facts['labeled']:,}")]
+    return rows + [("note", note) for note in network.notes]
+
+
+def listed(values: Sequence[object], most: int = 50) -> str:
+    return ", ".join(map(_short, values[:most])) + f", and {len(values) - most:,} more" * (len(values) > most)
+
+
+def readable(result: Result) -> str:
+    """The nodes come first, so that the answer is still on the screen when they end."""
+    fields, context = result.answer.fields(), result.context()
+    rows = describe(result.setting)
+    if "sizes" in context:
+        rows.append(("sizes", listed([f"{name}={size}" for name, size in context["sizes"].items()])))
+    if "edge_labels" in context:
+        rows.append(("edge labels", listed(context["edge_labels"])))
+    rows.append(("status", result.status + f": {result.message}" * bool(result.message)))
+    rows += [(name, _short(fields[name])) for name in _FACTS.split() if fields.get(name) is not None]
+    if isinstance(result, NamedOptimum) and result.status == "solved":
+        found = len(result.guesses)
+        count = f"at least {found:,}" if result.count is None else spell(result.count)
+        if found > SHOWN_OPTIMA or not result.complete:
+            count += f"; {min(found, SHOWN_OPTIMA)} shown, and --json or --csv lists {found:,} (see --max-solutions)"
+        rows.append(("optima", count))
+    if result.accuracy is not None:
+        rows.append(("accuracy", f"{result.accuracy:.2%} on {context['hidden']:,} hidden labels"))
+    if not result.guesses:
+        return table(rows)
+    names, numbers = _columns(result, SHOWN_OPTIMA)
+    columns = [[title, *map(_short, values)] for title, values in names + numbers]
+    return f"{table(zip(*columns, strict=True))}\n\n{table(rows)}"
+
+
+Columns = list[tuple[str, Sequence[Any]]]
+
+
+def _columns(result: Result, most: int | None) -> tuple[Columns, Columns]:
+    """The table of nodes: its columns of names, and those of numbers."""
+    setting, answer = result.setting, result.answer
+
+    def named(z: Sequence[int | None], blank: str) -> list[Any]:
+        return [blank if k is None else setting.classes[k] for k in z]
+
+    names: Columns = [("node", result.nodes)]
+    if set(setting.labels) != {None}:
+        names.append(("label", named(setting.labels, "")))
+    if setting.hidden:
+        names.append(("hidden", named(list(map(setting.hidden.get, range(len(result.nodes)))), "")))
+    guesses = result.guesses[:most]
+    names += [
+        ("class" if len(guesses) == 1 else f"#{i}", named(z, "(undecided)")) for i, z in enumerate(guesses, 1)
+    ]
+    numbers: Columns = [("vector", answer.vector.tolist())] if hasattr(answer, "vector") else []
+    for name, title in (("scores", "score"), ("marginals", "P")):
+        if getattr(answer, name, None) is not None:
+            by_class = np.asarray(getattr(answer, name)).T.tolist()
+            numbers += [
+                (f"{title}({k})", values) for k, values in zip(setting.classes, by_class, strict=True)
+            ]
+    return names, numbers
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, list):
+        return ("; " if value and isinstance(value[0], list) else ", ").join(map(_short, value))
+    if isinstance(value, Fraction):
+        return spell(value) if value.denominator < 10**9 else f"~{float(value):.9g}"
+    return f"{value:.9g}" if isinstance(value, float) else str(value)
+
+
+def write_csv(result: Result, path: str) -> None:
+    """A name that a spreadsheet would run or rewrite, such as =1+1 or 007, gets an apostrophe before it."""
+    names, numbers = _columns(result, None)
+    columns: list[list[Any]] = [
+        [title, *(name if not name or _LEFT_ALONE.match(name) else f"'{name}" for name in map(str, values))]
+        for title, values in names
+    ]
+    columns += [[title, *map(float, values)] for title, values in numbers]
+    # The byte-order mark tells Excel that this is UTF-8. Quotes keep a name whole where ; parts the cells.
+    with open(path, "w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(zip(*columns, strict=True))
+
+
+def check_paths(written: Sequence[str | None], read: Sequence[str | None]) -> None:
+    """Before the work is done: each output can be placed, and none would replace another file of the run."""
+    taken = {Path(path).resolve() for path in read if path}
+    for path in filter(None, written):
+        if (target := Path(path).resolve()) in taken:
+            raise InputError(f"{path}: this run already uses that file; choose another name")
+        if not target.parent.is_dir() or target.is_dir():
+            raise InputError(f"{path}: expected the name of a file, in a folder that exists")
+        taken.add(target)
+
+
+def check_drawable(network: Network) -> None:
+    from ..report.drawing import MAX_EDGES, MAX_NODES
+
+    if network.graph.nodes > MAX_NODES or len(network.graph.ends) > MAX_EDGES:
+        raise InputError(f"--draw takes at most {MAX_NODES:,} nodes and {MAX_EDGES:,} edges")
+
+
+def write_drawing(result: Result, path: str) -> None:
+    from ..report.drawing import draw
+
+    network = result.network
+    picture = draw(
+        network.graph,
+        next(iter(result.guesses), None),
+        labels=result.setting.labels,
+        names=list(map(str, result.nodes)),
+        classes=list(map(str, result.classes)),
+        edge_notes=None if network.edge_labels is None else list(map(str, network.edge_labels)),
+    )
+    Path(path).write_text(picture, encoding="utf-8")
