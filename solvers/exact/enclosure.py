@@ -5,8 +5,12 @@ residual. Conjugate gradients bring that down. Where they cannot, as on long pat
 of very different sizes, an elimination that never subtracts takes over.
 """
 
+import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -17,23 +21,24 @@ from .star_mesh import Enclosure, Floats, Mask, eliminate
 TOLERANCE = 1e-9
 _EPSILON = 2.0**-52  # Twice the unit roundoff, which covers the terms of second order.
 _HUB = 200
-_ROUND = 1_000
+_ROUND, _SLICE = 1_000, 25
+_THREADED = 200_000
 
 
 class Laplacian:
     """A graph with weights ≥ 0, prepared for any λ and any labels."""
 
     def __init__(self, graph: Graph) -> None:
-        from scipy.sparse import coo_array
+        from scipy.sparse import csr_array
         from scipy.sparse.csgraph import connected_components
 
         if not graph.numerators.all():
             kept = graph.numerators != 0
             graph = Graph.of_arrays(graph.nodes, graph.ends[kept], graph.numerators[kept], graph.denominator)
         self.graph, self.heaviest = graph, int(graph.numerators.max(initial=1))
-        weights = (graph.numerators / self.heaviest).astype(float)
+        weights = np.asarray(graph.numerators / self.heaviest, float)
         u, v = np.ascontiguousarray(graph.ends.T, np.int32)
-        self.half = coo_array((weights, (u, v)), shape=(graph.nodes, graph.nodes))
+        self.half = csr_array((weights, (u, v)), shape=(graph.nodes, graph.nodes))
         self.other_half = self.half.T
         self.degrees = np.bincount(graph.ends.ravel(), minlength=graph.nodes)
         self.strengths = self.neighbours(np.ones(graph.nodes))
@@ -43,7 +48,7 @@ class Laplacian:
         """The weighted sum of `x` over each node's neighbours, with the heaviest edge as the unit."""
         total: Floats = self.half @ x
         total += self.other_half @ x
-        return total.reshape(x.shape)
+        return total
 
     def solve(self, lam: Fraction, y: Mask, tolerance: float, clock: Clock) -> Enclosure:
         """The scores for each column of `y`. `error` is above `tolerance` only if a limit ran out."""
@@ -81,28 +86,33 @@ class _System:
         h = np.zeros_like(self.right)
         pending = [self._steps(x, b, tolerance / 2) for x, b in zip(h, self.right, strict=True)]
         while pending:
-            with np.errstate(all="ignore"):
-                pending = [steps for steps in pending if _advance(steps, clock)]
-                found = self._enclose(h)
-            yield found
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                # SciPy's products release the interpreter, so large columns run side by side.
+                each = pool.map if self.laplacian.half.nnz >= _THREADED else map
+                for _ in range(_ROUND // _SLICE):
+                    pending = list(compress(pending, each(partial(_advance, clock=clock), pending)))
+                    if not pending:
+                        break
+            yield self._enclose(h)
 
-    def _steps(self, h: Floats, right: Floats, target: float) -> Iterator[None]:
+    def _steps(self, h: Floats, right: Floats, target: float) -> Iterator[bool]:
         scale = 1 / np.maximum(self.diagonal, 1e-300)
         residual = right.copy()
         direction = scale * residual
-        energy = residual @ direction
+        energy = _dot(residual, direction)
         for _ in range(_ROUND + 10 * len(h)):
             if not target < abs(residual).max() < np.inf:
                 return
             image = self.apply(direction)
-            step = energy / (direction @ image)
+            step = energy / _dot(direction, image)
             h += step * direction
             residual -= step * image
             scaled = scale * residual
-            before, energy = energy, residual @ scaled
+            before, energy = energy, _dot(residual, scaled)
             direction = scaled + energy / before * direction
-            yield
+            yield True
 
+    @np.errstate(all="ignore")
     def _enclose(self, h: Floats) -> Enclosure:
         laplacian = self.laplacian
         residual = np.max([abs(b - self.apply(x)) for x, b in zip(h, self.right, strict=True)], axis=0)
@@ -126,11 +136,12 @@ def _rounded(scores: Floats, error: float, reached: Mask) -> Enclosure:
     return Enclosure(scores, error, near & reached | ~reached.any(axis=1, keepdims=True), reached)
 
 
-def _advance(steps: Iterator[None], clock: Clock) -> bool:
-    """Take one round of steps, and say whether more are left."""
-    taken = 0
-    while taken < _ROUND and clock.left:
-        if next(steps, True):
-            return False
-        taken += 1
-    return True
+def _dot(x: Floats, y: Floats) -> np.float64:
+    """Not by BLAS, whose sum depends on its number of threads."""
+    return np.float64(np.einsum("i,i", x, y))
+
+
+@np.errstate(all="ignore")
+def _advance(steps: Iterator[bool], clock: Clock) -> bool:
+    """Take a slice of the steps, and say whether more are left."""
+    return all(not clock.left or next(steps, False) for _ in range(_SLICE))
