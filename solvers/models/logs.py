@@ -5,13 +5,15 @@ from collections.abc import Iterable, Mapping
 from decimal import Context
 from fractions import Fraction
 from functools import lru_cache, total_ordering
+from operator import index
+from typing import Any
 
 from .fields import quote
 
 
 @total_ordering
 class Log:
-    """ln Π base^power, with exact sums, whole multiples and order.
+    """ln Π base^power, with exact sums, rational multiples and order.
 
     The base 0 is a factor like any other, so ln 0 cancels against −ln 0. It outweighs all the rest.
 
@@ -29,7 +31,7 @@ class Log:
         return cls({number.numerator: 1, number.denominator: -1})
 
     @classmethod
-    def total(cls, terms: Iterable[tuple[int, "Log"]]) -> "Log":
+    def total(cls, terms: Iterable[tuple[Any, "Log"]]) -> "Log":
         """Σ count · log."""
         powers: dict[int, int] = {}
         for count, log in terms:
@@ -48,7 +50,7 @@ class Log:
         return Log({**self.powers, 0: 0})
 
     def exp(self) -> Fraction:
-        """The rational whose logarithm this is."""
+        """The rational whose logarithm this is, if its powers are whole."""
         top = math.prod(base**power for base, power in self.powers.items() if power > 0)
         return Fraction(top, math.prod(base**-power for base, power in self.powers.items() if power < 0))
 
@@ -64,7 +66,7 @@ class Log:
         error, bits = 2 * sum(map(abs, powers)), 128
         while error:
             scaled = sum(power * scaled_log(base, bits) for base, power in zip(bases, powers, strict=True))
-            if abs(scaled) > error << 60:
+            if abs(scaled) > error * 2**60:
                 return Fraction(scaled, 1 << bits)
             bits *= 2
         return Fraction(0)
@@ -88,8 +90,9 @@ class Log:
     def __sub__(self, other: "Log") -> "Log":
         return Log.total([(1, self), (-1, other)])
 
-    def __mul__(self, count: int) -> "Log":
-        return Log.total([(int(count), self)])
+    def __mul__(self, count: int | Fraction) -> "Log":
+        # NumPy's integers would wrap.
+        return Log.total([(count if isinstance(count, Fraction) else index(count), self)])
 
     __rmul__ = __mul__
 
