@@ -32,7 +32,7 @@ def by_degree(nodes: int, ends: Ints, width: int, clock: Clock) -> list[int] | N
         if degree > width:
             return None
         if degree == nodes - len(order) - 1:
-            return [*order, v, *clique]
+            return [*order, v, *sorted(clique)]
         clock.check()
         order[v] = None
         for u in clique:

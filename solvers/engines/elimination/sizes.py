@@ -52,10 +52,10 @@ class Sizes:
             self._codes[nodes] = codes
         return self._codes[nodes]
 
-    def of(self, codes: Table) -> Ints:
-        """For codes of the whole graph, a row of sizes each."""
+    def of(self, codes: Table, nodes: int) -> Ints:
+        """For codes of so many nodes, a row of sizes each."""
         sizes = (codes[:, None] // self.units[1:] % (self.nodes + 1)).astype(np.int64)
-        return np.column_stack([self.nodes - sizes.sum(axis=1), sizes])
+        return np.column_stack([nodes - sizes.sum(axis=1), sizes])
 
     def shift(self, before: int, after: int, offset: int) -> tuple[Places, Places]:
         """Which codes of `before` nodes are codes of `after` nodes once `offset` is added, and where."""

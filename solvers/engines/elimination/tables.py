@@ -5,7 +5,8 @@ only in the nodes' own tables. The first node of a scope is the highest digit of
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,9 +41,12 @@ class Semiring(NamedTuple):
     plus: Callable[[Table, Table], Table]
     zero: Any
     one: Any
+    settle: Callable[[Table], None] = lambda table: None
+    """Brings a finished table back into range, in place."""
 
 
-class Spread(NamedTuple):
+@dataclass
+class Spread:
     """How the assignments of some nodes pick those of the nodes among them that a table has."""
 
     places: Ints
@@ -50,6 +54,11 @@ class Spread(NamedTuple):
 
     def widen(self, block: Table) -> Table:
         return block if self.count == len(self.places) else block.take(self.places, axis=1)
+
+    @cached_property
+    def copies(self) -> Ints:
+        """A row for each entry of the table: where `widen` puts it."""
+        return self.places.argsort(kind="stable").reshape(self.count, -1)
 
 
 @lru_cache(maxsize=512)
@@ -104,9 +113,10 @@ def fill(plan: Plan, unary: Table, edges: Table, ring: Semiring, meter: Meter) -
     tables = [ones[None, :1]]
     for step in plan.steps[1:]:
         if not step.parts:
-            table = (ones if step.node is None else unary[plan.order[step.node]])[:, None]
+            table = (ones if step.node is None else unary[plan.order[step.node]])[:, None].copy()
             for kind in step.kinds:
                 table = ring.times(table[:, :, None], edges[kind][:, None, :, None]).reshape(k, -1, lanes)
+            ring.settle(table)
             tables.append(table.reshape(1, -1, lanes))
             continue
         join = Join(plan, step, lanes)
@@ -119,6 +129,7 @@ def fill(plan: Plan, unary: Table, edges: Table, ring: Semiring, meter: Meter) -
             for i, source, target in moves:
                 out[target] = ring.plus(out[target], ring.times(a[i], b[source]))
                 meter.add(b.size)
+        ring.settle(table)
         tables.append(table)
     return tables
 
@@ -130,6 +141,6 @@ def size_costs(plan: Plan, energy: Energy, clock: Clock) -> Table:
     codes, rows, costs = plan.sizes.codes(energy.nodes), BLOCK // energy.classes**2 + 1, []
     for start in range(0, len(codes), rows):
         clock.check()
-        pairs = pair_counts(plan.sizes.of(codes[start : start + rows]))
+        pairs = pair_counts(plan.sizes.of(codes[start : start + rows], energy.nodes))
         costs.append((pairs * energy.pair_table).sum(axis=(1, 2)))
     return np.concatenate(costs)
