@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from copy import copy
 from typing import ClassVar
 
 from .errors import InputError
@@ -32,6 +33,12 @@ class Clock:
     @property
     def left(self) -> float:
         return max(0.0, self.seconds - self.elapsed)
+
+    def within(self, seconds: float) -> "Clock":
+        """A clock that runs out after `seconds`, or with this one."""
+        part = copy(self)
+        part.seconds = min(self.seconds, self.elapsed + seconds)
+        return part
 
     def check(self) -> None:
         if not self.left:

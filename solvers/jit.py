@@ -1,6 +1,6 @@
 """Numba, set up once for every kernel.
 
-Its cache misses edits to a callee in another file, so a kernel calls only kernels of its own file.
+Its cache misses edits to a callee in another file: after one, delete the callers' `__pycache__`.
 """
 
 import time

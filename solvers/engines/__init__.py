@@ -14,6 +14,8 @@ ENGINES: dict[str, int | None] = {
     "sweep": CAPACITY,
     "elimination": CAPACITY,
     "mincut": None,
+    "dolls": CAPACITY,
+    "buckets": CAPACITY,
 }
 """Each engine's module, and the largest energy that it adds exactly (`None` for any)."""
 

@@ -18,6 +18,8 @@ class Request:
     clock: Clock
     report: Callable[[Ints, int], None] = lambda assignment, bound: None
     """Takes the best assignment so far and a lower bound. A long search calls it now and then."""
+    start: Ints | None = None
+    """A good assignment, if one is known."""
 
 
 class Found(NamedTuple):

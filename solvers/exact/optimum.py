@@ -1,7 +1,6 @@
 """The whole optimal set of a model. An engine proposes; the model's own scores decide."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -9,10 +8,10 @@ import numpy as np
 
 from ..clock import Clock, OutOfTime, Progress
 from ..engines import CAPACITY, ENGINES, brute, load
-from ..engines.choice import choose
+from ..engines.choice import Attempt, choose
 from ..engines.interface import Found, Request
 from ..errors import EngineError, InputError
-from ..limits import LISTED_CELLS, MAX_CELLS, MAX_SOLUTIONS, TIME_LIMIT
+from ..limits import LISTED_CELLS, MAX_CELLS, MAX_DIGITS, MAX_SOLUTIONS, TIME_LIMIT
 from ..models import Log, Model
 from ..models.energy import Energy, tally
 from ..models.fields import Ints, integer, quote
@@ -24,6 +23,7 @@ STOPPED = (
     "the optimum was not proved within the limits; try a longer time limit, the engine auto, "
     "a smaller graph, or an approximate method such as lp or vem"
 )
+_UNPRINTABLE = 10**MAX_DIGITS
 
 
 def optimum(
@@ -50,16 +50,18 @@ def optimum(
         raise InputError(f"engine: expected one of auto, brute, {', '.join(ENGINES)}; got {quote(engine)}")
     exact = model.energy()
     pricing = Pricing(exact, ENGINES.get(engine, CAPACITY))
+    attempts = [Attempt(engine)]
     if engine == "auto":
-        engine = choose(pricing.energy)
-        if ENGINES[engine] != CAPACITY and not pricing.exact:
-            pricing = Pricing(exact, ENGINES[engine])
-    return _Run(model, engine, pricing, clock).answer(limit)
+        attempts = choose(pricing.energy, clock)
+        if ENGINES[attempts[0].engine] != CAPACITY and not pricing.exact:
+            pricing = Pricing(exact, ENGINES[attempts[0].engine])
+    return _Run(model, attempts, pricing, clock).answer(limit)
 
 
 class _Run:
-    def __init__(self, model: Model, engine: str, pricing: Pricing, clock: Clock) -> None:
-        self.model, self.engine, self.pricing, self.clock = model, engine, pricing, clock
+    def __init__(self, model: Model, attempts: list[Attempt], pricing: Pricing, clock: Clock) -> None:
+        self.model, self.attempts, self.pricing, self.clock = model, attempts, pricing, clock
+        self.engine = attempts[0].engine
 
     def answer(self, limit: int) -> Optimum:
         pricing, candidates = self.pricing, limit
@@ -82,6 +84,7 @@ class _Run:
                 or (len(ties) >= limit and self._withstands_probes(ties[:1], found))
             ):
                 count = len(ties) if found.complete else found.count if pricing.exact else None
+                count = None if count and count >= _UNPRINTABLE else count
                 complete = found.complete and len(ties) <= limit
                 return Optimum(
                     self.model, "solved", self.engine, value, _sorted(ties[:limit]), complete, count
@@ -91,14 +94,28 @@ class _Run:
             earlier, candidates = found, candidates * 16
 
     def _search(self, energy: Energy, slack: int, limit: int) -> tuple[Found, int]:
-        """What the engine found within the slack of its best, checked, and that best energy."""
-        request = Request(slack, limit, self.clock)
-        if self.clock.progress and energy is self.pricing.energy:
-            request = replace(request, report=self._report)
-        try:
-            found = load(self.engine).search(energy, request)
-        except OutOfTime:
-            found = Found(_any_assignment(self.model), 0)
+        """What the first engine to finish found within the slack of its best, and that best energy."""
+        start, bound = None, 0
+
+        def report(z: Ints, proved: int) -> None:
+            if self.clock.progress and energy is self.pricing.energy:
+                self._report(z, max(bound, proved))
+
+        for self.engine, seconds in self.attempts:
+            engine = load(self.engine)  # The import is no part of the attempt.
+            clock = self.clock.within(seconds)
+            try:
+                found = engine.search(energy, Request(slack, limit, clock, report, start))
+            except OutOfTime:
+                found = Found(_any_assignment(self.model) if start is None else start[None], 0)
+            found, minimum = self._checked(energy, slack, found._replace(bound=max(found.bound, bound)))
+            start, bound = found.assignments[0], found.bound
+            if found.complete or clock.left or not self.clock.left:
+                break
+        self.attempts = [Attempt(self.engine)]
+        return found, minimum
+
+    def _checked(self, energy: Energy, slack: int, found: Found) -> tuple[Found, int]:
         rows, sizes = found.assignments, self.model.sizes
         if not len(rows) or rows.min() < 0 or rows.max() >= energy.classes:
             raise EngineError(f"{self.engine}: it returned no assignment, or one with an unknown class")
@@ -110,9 +127,7 @@ class _Run:
         minimum = int(energies.min())
         if found.bound > minimum:
             raise EngineError(f"{self.engine}: an assignment that it returned is below its own bound")
-        return found._replace(
-            assignments=rows[energies <= minimum + slack], bound=max(found.bound, 0)
-        ), minimum
+        return found._replace(assignments=rows[energies <= minimum + slack]), minimum
 
     def _parts(self, rows: Ints) -> list[Ints]:
         step = _rows_at_once(self.model)
@@ -149,7 +164,7 @@ class _Run:
         )
 
     def _report(self, z: Ints, bound: int) -> None:
-        state = self.stopped(z[None], max(bound, 0))
+        state = self.stopped(z[None], bound)
         if self.clock.progress and state.value is not None and state.bound is not None:
             self.clock.progress(f"{self.engine}: best {_short(state.value)}, bound {_short(state.bound)}")
 
@@ -162,7 +177,8 @@ def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
     count = 0
     for z, value in brute.table(model):
         if best is not None and not clock.left:
-            return _Run(model, "brute", Pricing(model.energy(), CAPACITY), clock).stopped(np.array(ties), 0)
+            run = _Run(model, [Attempt("brute")], Pricing(model.energy(), CAPACITY), clock)
+            return run.stopped(np.array(ties), 0)
         if best is None or value * model.sense < best * model.sense:
             best, ties, count = value, [], 0
         if value == best:

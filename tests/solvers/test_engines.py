@@ -134,7 +134,7 @@ def test_a_tiny_lambda_only_breaks_the_ties_of_the_labels(engine):
     assert (tiny.solutions, tiny.complete) == (small.solutions, True)
 
 
-@pytest.mark.parametrize("engine", [name for name in GENERAL if name != "sweep"])
+@pytest.mark.parametrize("engine", ["cpsat", "ilp", "elimination", "buckets", "auto"])
 @pytest.mark.parametrize("kind", ["weights", "logarithms"])
 def test_rounded_costs_are_proved_among_too_many_ties_to_list(engine, kind):
     rng = random.Random(1)

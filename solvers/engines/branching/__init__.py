@@ -1,0 +1,1 @@
+"""What the two branch-and-bound engines share: vector operations, a first solution, and the threads."""

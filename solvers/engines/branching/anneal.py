@@ -1,0 +1,104 @@
+"""Simulated annealing: the solution that a search starts by trying to beat."""
+
+import math
+
+import numpy as np
+
+from ...jit import inline, kernel
+from ...models.energy import Energy, Table
+from ...models.fields import Ints
+from .machine import peek
+
+
+class Annealer:
+    def __init__(self, energy: Energy) -> None:
+        self.energy = energy
+        n, k, ends = energy.nodes, energy.classes, energy.ends.ravel()
+        order = np.argsort(ends, kind="stable")
+        starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=n))])
+        self.arrays = (starts, ends[order ^ 1], energy.edge_kinds[order // 2], energy.edge_tables, energy.unary)
+        strength = energy.edge_tables.max(axis=(1, 2), initial=0)[energy.edge_kinds].astype(float)
+        # About the spread of what one node's edges charge for a move.
+        self.heat = math.sqrt(2 * float(strength @ strength) / n) / 2 or float(energy.node_tables.max()) or 1.0
+        self.start = energy.unary.argmin(axis=1) if energy.sizes is None else np.repeat(range(k), energy.sizes)
+
+    def run(self, steps: int, seed: int, stop: Ints) -> Ints:
+        """The best assignment met in one cooling. It ends early once `stop[0]` is negative."""
+        fixed = self.energy.sizes is not None
+        return _cool(self.start.copy(), *self.arrays, self.energy.pair_table, fixed, self.heat, steps, seed, stop)
+
+
+@inline
+def _next(state: np.uint64) -> np.uint64:
+    return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+
+
+@inline
+def _pick(state: np.uint64, count: int) -> int:
+    return int(np.int64(state >> np.uint64(33)) * count >> 31)
+
+
+@kernel
+def _cool(
+    z: Ints,
+    starts: Ints,
+    neighbours: Ints,
+    kinds: Ints,
+    tables: Table,
+    unary: Table,
+    pairs: Table,
+    fixed: bool,
+    heat: float,
+    steps: int,
+    seed: int,
+    stop: Ints,
+) -> Ints:
+    n, classes = unary.shape
+    # What each class would cost a node (`field`), and what it would cost any node in pairs (`crowd`).
+    field, crowd = unary.copy(), np.zeros(classes, np.int64)
+    best = z.copy()
+    for i in range(n):
+        if peek(stop, 0) < 0:
+            return best
+        for k in range(classes):
+            crowd[k] += pairs[z[i], k]
+            for e in range(starts[i], starts[i + 1]):
+                field[neighbours[e], k] += tables[kinds[e], z[i], k]
+    state, energy, lowest, temperature = np.uint64(seed), 0, 0, heat
+    for step in range(steps):
+        if step % n == 0:
+            temperature = heat * (1.1 - step / steps)
+            if energy < lowest:
+                lowest = energy
+                for i in range(n):
+                    best[i] = z[i]
+        if peek(stop, 0) < 0:
+            break
+        state = _next(state)
+        i = j = step % n
+        a = z[i]
+        if fixed:
+            j = _pick(state, n)
+            b = z[j]
+            change = field[i, b] - field[i, a] + field[j, a] - field[j, b]
+        else:
+            b = _pick(state, classes)
+            change = field[i, b] - field[i, a] + crowd[b] - crowd[a] + pairs[a, a] - pairs[a, b]
+        if a == b or change > 8 * temperature:
+            continue
+        if fixed:
+            for e in range(starts[i], starts[i + 1]):
+                if neighbours[e] == j:
+                    change += 2 * tables[kinds[e], a, b] - tables[kinds[e], a, a] - tables[kinds[e], b, b]
+        state = _next(state)
+        if change > 0 and _pick(state, 2**30) > 2**30 * math.exp(-change / temperature):
+            continue
+        energy += change
+        for _ in range(1 + fixed):
+            z[i] = b
+            for k in range(classes):
+                crowd[k] += pairs[b, k] - pairs[a, k]
+                for e in range(starts[i], starts[i + 1]):
+                    field[neighbours[e], k] += tables[kinds[e], b, k] - tables[kinds[e], a, k]
+            i, a, b = j, b, a
+    return z if energy < lowest else best
