@@ -13,6 +13,7 @@ from functools import partial
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..clock import Clock
 from ..models import Graph
@@ -30,7 +31,6 @@ class Laplacian:
 
     def __init__(self, graph: Graph) -> None:
         from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import connected_components
 
         if not graph.numerators.all():
             kept = graph.numerators != 0
@@ -40,9 +40,10 @@ class Laplacian:
         u, v = np.ascontiguousarray(graph.ends.T, np.int32)
         self.half = csr_array((weights, (u, v)), shape=(graph.nodes, graph.nodes))
         self.other_half = self.half.T
-        self.degrees = np.bincount(graph.ends.ravel(), minlength=graph.nodes)
         self.strengths = self.neighbours(np.ones(graph.nodes))
-        self.components = connected_components(self.half, directed=False)[1]
+        unweighted = graph.numerators.min(initial=self.heaviest) == self.heaviest
+        self.degrees = self.strengths if unweighted else np.bincount(graph.ends.ravel(), None, graph.nodes)
+        self.components = _components(graph.nodes, u, v)
 
     def neighbours(self, x: Floats) -> Floats:
         """The weighted sum of `x` over each node's neighbours, with the heaviest edge as the unit."""
@@ -129,6 +130,22 @@ class _System:
         error = error * (1 + 1e-6) + 4 * _EPSILON
         scores = np.nan_to_num(self.mean + self.keep * h, copy=False).clip(0, 1)
         return _rounded(scores.T, float(error) if error < 1 else 1.0, self.mean.T > 0)
+
+
+def _components(nodes: int, u: NDArray[np.int32], v: NDArray[np.int32]) -> NDArray[np.int32]:
+    """One or two edges per node join most of a graph, and few others are then left to look at."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    def join(count: int, *ends: NDArray[np.int32]) -> tuple[int, NDArray[np.int32]]:
+        count, groups = connected_components(coo_array((np.ones(len(ends[0])), ends), (count, count)), False)
+        return count, groups
+
+    stride = len(u) // (2 * nodes) + 1
+    count, groups = join(nodes, u[::stride], v[::stride])
+    u, v = groups.take(u), groups.take(v)
+    apart = np.flatnonzero(u != v)
+    return join(count, u[apart], v[apart])[1][groups]
 
 
 def _rounded(scores: Floats, error: float, reached: Mask) -> Enclosure:

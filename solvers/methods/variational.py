@@ -3,6 +3,7 @@
 As printed, the E-step counts a neighbour as a non-edge too, and the M-step counts i = j as a pair.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
@@ -24,6 +25,7 @@ from .starts import beginnings
 
 _TRIAL_SWEEPS = 20
 _TINY = 1e-300
+_NARROW = 8  # Up to this many columns, SciPy multiplies them faster one by one.
 
 
 class Parameters(NamedTuple):
@@ -54,7 +56,9 @@ class Steps(Labeled):
     def neighbours(self, q: Table) -> Table:
         if q.dtype == object:
             return np.asarray(self.matrix.toarray().astype(int) @ q)
-        return np.asfortranarray(self.matrix @ q)
+        if self.classes > _NARROW:
+            return np.asfortranarray(self.matrix @ q)
+        return np.array([self.matrix @ column for column in q.T]).T
 
     def m_step(self, q: Table, around: Table | None = None) -> Parameters:
         """The Π, γ and α that maximise the ELBO."""
@@ -188,31 +192,40 @@ class _Ascent:
     """All nodes move toward their E-step at once. That direction is uphill, so a short enough step gains."""
 
     def __init__(self, steps: Steps, q: Floats) -> None:
-        self.steps, self.q = steps, np.asfortranarray(q)
-        self.around = steps.neighbours(self.q)
-        self.parameters = steps.m_step(self.q, self.around)
-        self.trace = [float(steps.elbo(self.q, self.parameters, self.around))]
-        self.change = np.inf
+        self.steps, self.change, self.streak = steps, np.inf, 0
+        self.trace = [self._move_to(np.asfortranarray(q))]
+        self.previous = self.q
+
+    def _move_to(self, q: Floats) -> float:
+        self.q, self.around = q, self.steps.neighbours(q)
+        self.parameters = self.steps.m_step(q, self.around)
+        return float(self.steps.elbo(q, self.parameters, self.around))
 
     def climb(self, sweeps: int, tolerance: float, clock: Clock) -> None:
-        steps, before = self.steps, np.zeros_like(self.q)
         while True:
-            q = steps.e_step(self.q, self.parameters, self.around)
-            direction = q - self.q
+            here, direction = self.q, self.steps.e_step(self.q, self.parameters, self.around) - self.q
             self.change = abs(direction).max()
             if self.change <= tolerance or len(self.trace) > sweeps or not clock.left:
                 return
-            # A move that undoes the last one is an oscillation, which half a step ends.
-            around, swinging, before = steps.neighbours(q), (direction * before).sum() < 0, direction
-            for halvings in range(60):
-                if halvings or swinging:
-                    q, around = (q + self.q) / 2, (around + self.around) / 2
-                parameters = steps.m_step(q, around)
-                elbo = float(steps.elbo(q, parameters, around))
+            for q in self._proposals(here, direction):
+                elbo = self._move_to(q)
                 if elbo >= self.trace[-1] - 1e-13 * (1 + abs(elbo)):
                     break
-            self.q, self.around, self.parameters = q, around, parameters
+            self.previous = here
             self.trace.append(elbo)
+
+    def _proposals(self, here: Floats, direction: Floats) -> Iterator[Floats]:
+        """Boldest first. Moves that keep their heading gather momentum, as in Nesterov's method."""
+        last = here - self.previous
+        heading = (direction * last).sum()
+        if heading > 0:
+            self.streak += 1
+            q = (here + direction + self.streak / (self.streak + 3) * last).clip(0)
+            yield q / q.sum(axis=1)[:, None]
+        self.streak = 0
+        # A move that undoes the last one is an oscillation, which half a step ends.
+        for halvings in range(int(heading < 0), 60):
+            yield here + direction / 2**halvings
 
 
 def _log(x: Table) -> Table:
