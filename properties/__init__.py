@@ -1,1 +1,1 @@
-"""The claims of both papers, as properties."""
+"""The papers' claims. Each is stated once, and `lpsbm.verify` samples it, exhausts it and proves it."""

@@ -9,6 +9,7 @@ FORMAT = 1
 
 Verdict = Literal["holds", "refuted", "supported", "contradicted", "inconclusive"]
 Evidence = Literal["proved", "exhaustive", "sampled", "simulated"]
+Search = Literal["sampled", "exhaustive"]
 Fault = Literal["misprint", "permitted reading", "dropped condition", "overstatement"]
 Outcome = Literal["passed", "failed", "unfinished"]
 
@@ -18,8 +19,8 @@ class Side(TypedDict):
 
     name: str
     text: str
-    assignments: NotRequired[list[list[int]]]
-    """When the answer is a set of assignments."""
+    assignments: list[list[int]]
+    """The first few, when the answer is a set of assignments."""
 
 
 class Witness(TypedDict):
@@ -35,13 +36,13 @@ class Witness(TypedDict):
     parameters: dict[str, str]
     """The rest of the case, spelled for a reader."""
     relation: str
-    """What should hold between the sides: `=`, `≤` or `<`."""
+    """What should hold between the sides: `=`, `≤`, `⊆` or `≈`."""
     sides: list[Side]
     problems: list[dict[str, Any]]
     """The problem lines that the statement put to the oracle."""
-    found_by: Literal["sampled", "exhaustive", "earlier"]
     smallest: bool
     """Whether the exhaustive check cleared every smaller graph, on its grid."""
+    found_by: Search | Literal["earlier"]
     case: dict[str, Any]
     """The case, in the form that is replayed."""
     replay: str
@@ -50,7 +51,7 @@ class Witness(TypedDict):
 class Coverage(TypedDict):
     """What one search did."""
 
-    kind: Literal["sampled", "exhaustive"]
+    kind: Search
     text: str
     """Prose: the range that was asked for."""
     cases: int
@@ -77,17 +78,14 @@ class ProofRecord(TypedDict):
     """Prose: the steps that no machine checked."""
 
 
-class Plot(TypedDict):
-    title: str
-    svg: str
-
-
 class SimulationRecord(TypedDict):
     test: str
     """Prose: the rule that gives the verdict."""
     intervals: list[str]
     """Prose: what was measured, a line each."""
-    plots: list[Plot]
+    figures: list[dict[str, Any]]
+    """Plots as plain data, which `report.charts` draws."""
+    tables: list[dict[str, Any]]
 
 
 class Record(TypedDict):

@@ -1,0 +1,134 @@
+"""The posterior of the labeled block model as an Ising model (Xu, Lelarge and Massoulié)."""
+
+from lpsbm.properties.xu import DRAWS, GRID, HALF, ONE_LABEL_GRID, J, even, halves, kappa, model, rho
+from lpsbm.verify import (
+    Grid,
+    Sample,
+    at_most,
+    claim,
+    equal,
+    exact_posterior,
+    gibbs,
+    proofs,
+    spin_sums,
+    suppose,
+    table,
+    telling,
+)
+from lpsbm.verify.claims.papers import XU
+from lpsbm.verify.strategies import even_graphs, graphs
+
+SLIDE = {"paper": XU, "source": "Posterior distribution"}
+BALANCED = {
+    "sampled": Sample(count=(25, 100, 3000), graph=even_graphs(min_nodes=4), **DRAWS),
+    "exhaustive": [Grid(nodes=4, **GRID), Grid(nodes=(0, 0, 6), **ONE_LABEL_GRID)],
+}
+
+
+def printed(c, s):
+    """Σ J σ_u σ_v over the edges."""
+    first, *rest = (coupling * edges for coupling, edges in zip(J(c), s.edges, strict=True))
+    return sum(rest, first)
+
+
+def corrected(c, s):
+    """Σ (J − κ) σ_u σ_v over the edges."""
+    return printed(c, s) - kappa(c) * sum(s.edges)
+
+
+def with_magnetisation(c, s):
+    return corrected(c, s) + HALF * kappa(c) * s.M2
+
+
+def posterior(c, sizes):
+    """P(σ | graph, labels), by Bayes' rule. The oracle supplies the evidence."""
+    lsbm = model(c, sizes=sizes)
+    evidence = exact_posterior(lsbm).evidence
+    return {z: joint / evidence for z, joint in table(lsbm).items()}
+
+
+def ising(c, exponent, support):
+    return gibbs({z: exponent(c, spin_sums(c, z)) for z in support})
+
+
+@claim(
+    "ising-posterior",
+    title="The balanced posterior is an Ising model",
+    telling=[telling.cuts_vary, telling.unequal_rates],
+    proof=lambda: proofs.posterior_is(corrected, fixed_sizes=True),
+    **BALANCED,
+    **SLIDE,
+)
+def test_ising_posterior(c):
+    r"""Let $J_{uv} = \frac{1}{2} \ln \frac{a \mu(L_{uv})}{b \nu(L_{uv})}$, $\rho = \frac{n-a}{n-b}$ and
+    $\kappa = \frac{1}{2} \ln \rho$. Given the labeled graph and $\sum_u \sigma_u = 0$, the posterior is exactly
+
+    $$P(\sigma) \propto \exp \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v.$$
+
+    When $a = b$, $\kappa$ is 0 and this is the form on the slide.
+    """
+    suppose(even(c))
+    exact = posterior(c, halves(c))
+    yield equal(posterior=exact, Ising=ising(c, corrected, exact))
+    if c.a == c.b:
+        yield equal(posterior=exact, printed=ising(c, printed, exact))
+
+
+@claim(
+    "ising-posterior-free",
+    title="Without balance, the posterior gains a mean field",
+    sampled=Sample(count=(20, 80, 3000), graph=graphs(min_nodes=2, max_nodes=5), **DRAWS),
+    exhaustive=Grid(nodes=(3, 3, 5), **GRID),
+    telling=[telling.has_edges, telling.unequal_rates],
+    proof=lambda: proofs.posterior_is(with_magnetisation, fixed_sizes=False),
+    **SLIDE,
+)
+def test_free_posterior(c):
+    r"""With $M = \sum_u \sigma_u$ left free, the posterior is exactly
+
+    $$P(\sigma) \propto \exp \left( \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v + \kappa M^2 / 2 \right).$$
+    """
+    exact = posterior(c, None)
+    return equal(posterior=exact, Ising=ising(c, with_magnetisation, exact))
+
+
+@claim(
+    "ising-posterior-uncorrected",
+    expect="refuted",
+    title="The printed Ising form as an equality",
+    fault="permitted reading",
+    repair=r"The slide writes $\approx$, rightly. For an equality, use the couplings $J - \kappa$.",
+    sampled=BALANCED["sampled"],
+    exhaustive=Grid(nodes=4, **GRID),
+    proof=lambda: proofs.posterior_is(printed, fixed_sizes=True),
+    **SLIDE,
+)
+def test_uncorrected_posterior(c):
+    r"""Given $\sum_u \sigma_u = 0$, the posterior is exactly proportional to
+    $\exp \sum_{uv \in E} J_{uv} \sigma_u \sigma_v$.
+    """
+    suppose(even(c))
+    exact = posterior(c, halves(c))
+    return equal(posterior=exact, printed=ising(c, printed, exact))
+
+
+@claim(
+    "ising-posterior-bound",
+    title="How far off the printed Ising form can be",
+    telling=[telling.cuts_vary, telling.unequal_rates, telling.strict],
+    **BALANCED,
+    **SLIDE,
+)
+def test_error_bound(c):
+    r"""Let $d$ be the total-variation distance from the balanced posterior to the printed form. Let $\Delta$ be
+    the largest cut of a bisection less the smallest. Then
+
+    $$\left( \frac{1+d}{1-d} \right)^2 \le \max(\rho, 1/\rho)^{\Delta}.$$
+    """
+    suppose(even(c))
+    exact = posterior(c, halves(c))
+    distance = sum(abs(exact[z] - p) for z, p in ising(c, printed, exact).items()) / 2
+    cuts = [sum(z[u] != z[v] for u, v in c.graph.ends.tolist()) for z in exact]
+    return at_most(
+        error=((1 + distance) / (1 - distance)) ** 2, bound=max(rho(c), 1 / rho(c)) ** (max(cuts) - min(cuts))
+    )

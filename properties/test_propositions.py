@@ -1,0 +1,132 @@
+"""Propositions 2 and 4 of Yamaguchi and Hayashi."""
+
+from fractions import Fraction
+from itertools import product
+
+from hypothesis import strategies as st
+
+from lpsbm.solvers import Dlp, Lp, Plsbm, scores
+from lpsbm.verify import (
+    Grid,
+    Sample,
+    at_most,
+    claim,
+    equal,
+    every,
+    exact_posterior,
+    ln,
+    optima,
+    proofs,
+    sums,
+    suppose,
+    table,
+    telling,
+)
+from lpsbm.verify.claims.papers import YAMAGUCHI
+from lpsbm.verify.strategies import (
+    labeled_graphs,
+    laws,
+    probabilities,
+    rationals,
+    symmetric_matrices,
+)
+
+LAMBDAS = [Fraction(1), Fraction(1, 2), Fraction(1, 4)]
+
+
+def label_term(c, s):
+    return -s.N_L * ln(c.classes)
+
+
+@claim(
+    "proposition-2",
+    title="Random labels turn the PLSBM into the SBM",
+    paper=YAMAGUCHI,
+    source="Proposition 2",
+    sampled=Sample(
+        count=(20, 80, 3000),
+        classes=st.integers(2, 3),
+        _graph=lambda c: labeled_graphs(c.classes, min_nodes=2, max_nodes=7 - c.classes, free_sizes=True),
+        pi=lambda c: symmetric_matrices(c.classes, probabilities(extreme=True)),
+        gamma=lambda c: laws(c.classes),
+        pairs=st.sampled_from(["ordered", "unordered"]),
+    ),
+    exhaustive=Grid(
+        nodes=(2, 3, 5),
+        classes=[2],
+        labels=every.labeling,
+        sizes=[None],
+        pi=[((Fraction(2, 3), Fraction(1, 4)), (Fraction(1, 4), Fraction(1, 2)))],
+        gamma=[(Fraction(1, 3), Fraction(2, 3))],
+        pairs=["ordered", "unordered"],
+    ),
+    telling=[telling.has_labels, telling.has_edges],
+    proof=lambda: proofs.proposition_2(label_term),
+)
+def test_proposition_2(c):
+    r"""At $\alpha = 1/K$ a label says nothing. For any $\Pi$ and $\gamma$, the log-likelihood of the PLSBM is then
+    that of the SBM plus $-N_L \ln K$. So the two have the same MAP estimates and the same posterior.
+    """
+    shared = {"classes": c.classes, "pi": c.pi, "gamma": c.gamma, "pairs": c.pairs, "sizes": c.sizes}
+    sbm = Plsbm(c.graph, **shared)
+    plsbm = Plsbm(c.graph, labels=c.labels, alpha=Fraction(1, c.classes), **shared)
+    yield equal(
+        PLSBM={z: ln(p) for z, p in table(plsbm).items()},
+        SBM_plus_constant={z: ln(p) + label_term(c, sums(c, z)) for z, p in table(sbm).items()},
+    )
+    yield equal(PLSBM_MAP=optima(plsbm), SBM_MAP=optima(sbm))
+    yield equal(
+        PLSBM_posterior=exact_posterior(plsbm).marginals, SBM_posterior=exact_posterior(sbm).marginals
+    )
+
+
+def dlp_against_lp(c, sizes):
+    """Q at a solution of DLP, against the least Q over the ways to round LP's scores."""
+    problem = {"classes": c.classes, "labels": c.labels, "lam": c.lam}
+    dlp, roundings = Dlp(c.graph, sizes=sizes, **problem), product(*scores(Lp(c.graph, **problem)).argmax)
+    return at_most(
+        Q_of_DLP=dlp.definition(min(optima(dlp))), Q_of_rounded_LP=min(map(dlp.definition, roundings))
+    )
+
+
+@claim(
+    "proposition-4",
+    title="Rounding LP never beats DLP",
+    paper=YAMAGUCHI,
+    source="Proposition 4",
+    sampled=Sample(
+        count=(40, 150, 4000),
+        classes=st.integers(2, 3),
+        _graph=lambda c: labeled_graphs(c.classes, min_nodes=3, max_nodes=11 - 2 * c.classes),
+        sizes=None,
+        lam=st.sampled_from(LAMBDAS) | rationals(0, 4, extreme=True),
+    ),
+    exhaustive=Grid(nodes=(3, 4, 6), classes=[2], labels=every.labeling, lam=LAMBDAS[:2]),
+    telling=[telling.strict],
+)
+def test_proposition_4(c):
+    r"""For $\lambda \ge 0$, give each node a class in which LP scores it highest. However the ties are broken,
+
+    $$Q(\hat{Z}_{DLP}) \le Q(\hat{Z}_{LP}).$$
+
+    The count of strict inequalities below is of cases in which every way of breaking them does worse.
+    """
+    suppose(c.lam >= 0)
+    return dlp_against_lp(c, sizes=None)
+
+
+@claim(
+    "proposition-4-fixed-sizes",
+    expect="refuted",
+    title="Proposition 4 with DLP held to fixed sizes",
+    paper=YAMAGUCHI,
+    source="Proposition 4",
+    fault="permitted reading",
+    repair="Proposition 4 is about DLP with free sizes, and Theorem 6 about DLP with fixed ones. Do not chain them.",
+    sampled=Sample(classes=2, _graph=labeled_graphs(2, min_nodes=2, max_nodes=5), lam=rationals(0, 4)),
+    exhaustive=Grid(nodes=3, classes=[2], labels=every.labeling, sizes=every.size_vector, lam=LAMBDAS),
+)
+def test_proposition_4_with_fixed_sizes(c):
+    """The inequality holds for the DLP of Theorem 6 too, whose class sizes are fixed in advance."""
+    suppose(c.lam >= 0, min(c.sizes) > 0, any(y is not None for y in c.labels))
+    return dlp_against_lp(c, sizes=c.sizes)

@@ -1,0 +1,35 @@
+"""A claim is one statement, and the searches and the proof that test it."""
+
+from . import every, telling
+from .case import Case
+from .claim import Simulation, claim, simulated
+from .exhaustive import Grid
+from .notation import gibbs, ln, relative, spin_sums, sums
+from .oracle import exact_posterior, optima, optima_of, table
+from .sampled import Sample
+from .statement import Comparison, at_most, close, equal, suppose
+
+__all__ = [
+    "Case",
+    "Comparison",
+    "Grid",
+    "Sample",
+    "Simulation",
+    "at_most",
+    "claim",
+    "close",
+    "equal",
+    "every",
+    "exact_posterior",
+    "gibbs",
+    "ln",
+    "optima",
+    "optima_of",
+    "relative",
+    "simulated",
+    "spin_sums",
+    "sums",
+    "suppose",
+    "table",
+    "telling",
+]

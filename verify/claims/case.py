@@ -1,0 +1,141 @@
+"""A case: the named values that a statement is asked about, and how they are stored and shown."""
+
+from collections.abc import Mapping, Sequence, Set
+from fractions import Fraction
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Log, Lp, Lsbm, Plsbm
+from lpsbm.solvers.files.problems import parse
+from lpsbm.solvers.models.fields import quote, rational, spell
+from lpsbm.solvers.models.model import Labeled
+
+TASKS = {Lp: "lp", Dlp: "dlp", Bisection: "bisection", Plsbm: "plsbm_map", Lsbm: "lsbm_map"}
+SHOWN = 12
+"""How many members of a collection are spelled out."""
+
+_CONTAINERS = {"list": list, "set": set, "frozenset": frozenset}
+
+
+class Case(SimpleNamespace):
+    """`case.graph`, `case.lam`, and whatever else its generator names."""
+
+    def extend(self, name: str, value: object) -> "Case":
+        """With one more field or, if the value is itself a case, with all of its fields."""
+        return Case(**vars(self) | (vars(value) if isinstance(value, Case) else {name: value}))
+
+    def public(self) -> "Case":
+        """Without the fields that start with `_`, which only served to make others."""
+        return Case(**{name: value for name, value in vars(self).items() if not name.startswith("_")})
+
+
+class Many(tuple[Any, ...]):
+    """Several values in the field `labels` or `sizes`. They make the case a batch."""
+
+
+def each(value: Any) -> Sequence[Any]:
+    """The values of a field that may be `Many`. One case is a batch of one."""
+    return value if isinstance(value, Many) else (value,)
+
+
+def graph_of(case: Case) -> Graph | None:
+    graphs = (value.graph if isinstance(value, Labeled) else value for value in vars(case).values())
+    return next((graph for graph in graphs if isinstance(graph, Graph)), None)
+
+
+def store(case: Case) -> dict[str, Any]:
+    """The case as JSON, from which `restore` makes an equal one."""
+    return {name: _encode(value, name) for name, value in vars(case).items()}
+
+
+def restore(stored: object) -> Case:
+    if not isinstance(stored, dict):
+        raise InputError(f"case: expected an object, got {quote(stored)}")
+    try:
+        return Case(**{name: _decode(value, name) for name, value in stored.items()})
+    except (TypeError, RecursionError):
+        raise InputError(f"case: it is not one that lpsbm stored: {quote(stored)}") from None
+
+
+def _encode(value: Any, name: str) -> Any:
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, Fraction):
+        return spell(value)
+    if isinstance(value, str):
+        return {"text": value}
+    if isinstance(value, float):
+        return {"float": repr(value)}
+    if isinstance(value, Graph):
+        return {"graph": [value.nodes, value.rows()]}
+    if type(value) in TASKS:
+        return {"model": {"task": TASKS[type(value)]} | value.fields()}
+    if type(value) is dict:
+        return {"dict": _encode(tuple(value.items()), name)}
+    if type(value) is tuple:
+        return [_encode(item, name) for item in value]
+    if type(value) in _CONTAINERS.values():
+        return {type(value).__name__: _encode(tuple(value), name)}
+    raise InputError(
+        f"{name}: a {type(value).__name__} cannot be stored in a witness. A case holds numbers, text, graphs, "
+        "models, and tuples, lists, sets and dicts of them; build anything else inside the statement"
+    )
+
+
+def _decode(value: Any, name: str) -> Any:
+    match value:
+        case None | int():
+            return value
+        case str():
+            return rational(value, name)
+        case list():
+            return tuple(_decode(item, name) for item in value)
+        case {"text": str(text)}:
+            return text
+        case {"float": str(text)}:
+            return float(text) if text in ("inf", "-inf", "nan") else float(rational(text, name))
+        case {"graph": [nodes, edges]}:
+            return Graph(nodes, edges)
+        case {"model": fields}:
+            return parse(fields).model
+        case {"dict": list(items)} if all(isinstance(item, list) and len(item) == 2 for item in items):
+            return dict(_decode(items, name))
+        case dict() if len(value) == 1 and (kind := next(iter(value))) in _CONTAINERS:
+            return _CONTAINERS[kind](_decode(value[kind], name))
+    raise InputError(f"{name}: {quote(value)} is not a stored value")
+
+
+def is_assignment(value: object) -> bool:
+    return isinstance(value, tuple) and bool(value) and all(type(k) is int and 0 <= k < 10 for k in value)
+
+
+def show(value: Any) -> str:
+    """A value as a reader would write it.
+
+    >>> show({(0, 1): Fraction(1, 2)}), show((0, None)), show(frozenset({(1, 0), (0, 1)}))
+    ('{01: 1/2}', '(0, -)', '{01, 10}')
+    """
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Log):
+        return f"{float(value):.12g}"
+    if isinstance(value, Fraction):
+        return quote(value)
+    if isinstance(value, Mapping):
+        return _listed("{}", [f"{_member(key)}: {show(item)}" for key, item in value.items()])
+    if isinstance(value, Set):
+        return _listed("{}", sorted(map(_member, value)))
+    if isinstance(value, tuple | list):
+        return _listed("()", list(map(show, value)), 8 * SHOWN)
+    return "-" if value is None else str(value)
+
+
+def _member(value: Any) -> str:
+    return "".join(map(str, value)) if is_assignment(value) else show(value)
+
+
+def _listed(brackets: str, texts: list[str], most: int = SHOWN) -> str:
+    rest = [f"… {len(texts) - most:,} more"] * (len(texts) > most)
+    return brackets[0] + ", ".join(texts[:most] + rest) + brackets[1]

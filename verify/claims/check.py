@@ -1,0 +1,178 @@
+"""Gather a claim's evidence, reach a verdict, and only then compare it with the expected one."""
+
+import inspect
+import os
+import shlex
+import time
+import traceback
+from contextlib import suppress
+
+from lpsbm.solvers.clock import OutOfTime
+
+from ..results import Coverage, Record, Search, Witness
+from . import exhaustive, sampled
+from .claim import Claim
+from .run import Run
+from .tally import Tally, bulk
+from .witness import confirm, is_shipped
+
+RAREST = 50
+"""A telling feature must show in one case of this many."""
+CUT_SHORT = "the run ended before this check did"
+
+
+def blank(claim: Claim, run: Run) -> Record:
+    """The record of a claim about which nothing is known yet."""
+    options = [("claim", claim.id), ("profile", run.profile), ("seed", run.seed)]
+    if is_shipped(claim):
+        file = f"properties/{claim.file.name}"
+        rerun = ["lpsbm", "verify", *(f"--{name}={value}" for name, value in options)]
+    else:
+        file = os.path.relpath(claim.file)
+        rerun = ["pytest", file, *(f"--lpsbm-{name}={value}" for name, value in options)]
+    lines, first = claim.text.splitlines(keepends=True), claim.statement.__code__.co_firstlineno
+    return {
+        "id": claim.id,
+        "title": claim.title or claim.id,
+        "paper": claim.paper,
+        "source": claim.source,
+        "statement": inspect.getdoc(claim.statement) or "",
+        "code": "".join(inspect.getblock(lines[first - 1 :])),
+        "location": f"{file}:{first}",
+        "expected": claim.expect,
+        "fault": claim.fault,
+        "repair": claim.repair,
+        "drops": claim.drops,
+        "verdict": "inconclusive",
+        "evidence": [],
+        "cases": 0,
+        "outcome": "unfinished",
+        "problems": [CUT_SHORT],
+        "coverage": [],
+        "rerun": shlex.join(rerun),
+        "seconds": 0.0,
+    }
+
+
+def check(claim: Claim, run: Run) -> Record:
+    record, start = blank(claim, run), time.monotonic()
+    problems = record["problems"] = []
+    finished = True
+    try:
+        if not run.pool.left:
+            raise OutOfTime
+        (_simulate if claim.simulated else _search)(claim, run, record)
+    except OutOfTime:
+        finished = False
+    except Exception:
+        problems.append(traceback.format_exc(limit=-3))
+    if problems:
+        record["verdict"], record["evidence"] = "inconclusive", []
+    record["seconds"] = round(time.monotonic() - start, 3)
+
+    undecided = record["verdict"] == "inconclusive"
+    if record["verdict"] != claim.expect and not problems and not (undecided and _excused(run, finished)):
+        problems.append(f"expected {claim.expect}, but the verdict is {record['verdict']}")
+    if problems:
+        record["outcome"] = "failed"
+    elif undecided or not finished:
+        problems.append("the quick profile cannot decide it" if finished else CUT_SHORT)
+    else:
+        record["outcome"] = "passed"
+    return record
+
+
+def _excused(run: Run, finished: bool) -> bool:
+    return not finished or run.profile == "quick"
+
+
+def _simulate(claim: Claim, run: Run, record: Record) -> None:
+    found = claim.statement(run)
+    record["verdict"], record["evidence"], record["cases"] = found.verdict, ["simulated"], found.cases
+    record["simulation"] = {
+        "test": found.test,
+        "intervals": list(found.intervals),
+        "figures": list(found.figures),
+        "tables": list(found.tables),
+    }
+
+
+def _search(claim: Claim, run: Run, record: Record) -> None:
+    problems, coverage = record["problems"], record["coverage"]
+    earlier = _earlier_witness(claim, run)
+    tallies, cleared = exhaustive.search(claim, run)
+    for grid, tally in zip(claim.exhaustive, tallies, strict=True):
+        if grid.graphs(run):
+            coverage.append(tally.coverage("exhaustive", grid.describe(run)))
+    totals: dict[Search, Tally] = {"exhaustive": Tally(), "sampled": Tally()}
+    for tally in tallies:
+        totals["exhaustive"].add(tally)
+    thin = _sample(claim, run, totals["sampled"], coverage)
+    record["cases"] = sum(total.cases for total in totals.values())
+    problems += [total.error for total in totals.values() if total.error]
+    finished = all(total.finished for total in totals.values())
+
+    rejected = None
+    if claim.proof:
+        record["proof"] = claim.proof()
+        rejected = [lemma["name"] for lemma in record["proof"]["lemmas"] if not lemma["proved"]]
+
+    witnesses = []
+    for kind, total in totals.items():
+        if total.failure is not None:
+            if witness := confirm(claim, total.failure):
+                witness["found_by"] = kind
+                witnesses.append(witness)
+            else:
+                problems.append(f"an engine disagrees with the literal definitions on {total.failure}")
+    if witnesses := witnesses + earlier:
+        witness = min(witnesses, key=lambda found: bulk(found["case"]))
+        witness["smallest"] = 0 < witness["nodes"] <= cleared
+        record["witness"], record["verdict"] = witness, "refuted"
+        record["evidence"] = [kind for kind, total in totals.items() if total.failure is not None]
+        if rejected == []:
+            problems.append("the prover accepts a statement that has a counterexample")
+    elif finished and not problems:
+        problems += thin + _too_few(totals) + [f"not proved: {name}" for name in rejected or ()]
+        record["verdict"] = "holds"
+        record["evidence"] = ["proved"] if rejected == [] else []
+        record["evidence"] += [kind for kind, total in totals.items() if total.cases]
+    if not finished:
+        raise OutOfTime
+
+
+def _earlier_witness(claim: Claim, run: Run) -> list[Witness]:
+    # The claim may have changed since, and then its old witness says nothing.
+    with suppress(Exception):
+        if claim.id in run.earlier and (witness := confirm(claim, run.earlier[claim.id])):
+            return [witness]
+    return []
+
+
+def _sample(claim: Claim, run: Run, total: Tally, coverage: list[Coverage]) -> list[str]:
+    """Run each sample until one fails, and name those whose cases mostly missed the premises."""
+    thin = []
+    for index, sample in enumerate(claim.sampled):
+        wanted = run.amount(sample.count)
+        if wanted and total.failure is None and not total.error:
+            tally = sampled.search(
+                claim.statement, claim.telling, sample, run, f"{run.seed} {claim.id} {index}"
+            )
+            total.add(tally)
+            coverage.append(tally.coverage("sampled", sample.describe(run)))
+            if 4 * tally.cases < min(wanted, tally.cases + tally.rejected):
+                thin.append(f"too few cases met the premises: {tally.cases} of {wanted} wanted")
+    return thin
+
+
+def _too_few(totals: dict[Search, Tally]) -> list[str]:
+    problems = (
+        [] if any(total.cases or total.rejected for total in totals.values()) else ["no case was tried"]
+    )
+    for kind, total in totals.items():
+        if total.rejected and not total.cases:
+            problems.append(f"no {kind} case met the premises")
+        for name, count in total.telling.items():
+            if count * RAREST < total.cases:
+                problems.append(f"too few {kind} cases were telling: {count:,} of {total.cases:,} had {name}")
+    return problems

@@ -1,0 +1,146 @@
+"""The exhaustive check: every graph up to isomorphism, smallest first, with every point of a grid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lpsbm.solvers import Graph, InputError
+
+from .case import Case, show
+from .run import Effort, Run, effort
+from .tally import Crash, Tally
+
+if TYPE_CHECKING:
+    from .claim import Claim
+
+ATLAS_NODES = 7
+MAX_NODES = 10
+"""Of a graph in a graph6 file."""
+SHARDS = 64
+"""For each number of nodes, at most."""
+LOCAL_NODES = 3
+"""Graphs this small are checked in less time than it takes to start a worker."""
+
+
+class Grid:
+    """Every graph with at most `nodes` nodes, as `case.graph`, and every combination of the fields.
+
+    A field is a list of values, or a function from the case so far to such a list, which its docstring
+    describes. `nodes` is one number or one for each profile; without it, the cases have no graph.
+    """
+
+    def __init__(self, *, nodes: int | Effort | None = None, **fields: Any) -> None:
+        self.nodes = None if nodes is None else effort(nodes, "nodes")
+        if self.nodes and max(self.nodes) > ATLAS_NODES:
+            raise InputError(f"nodes: at most {ATLAS_NODES}; bring larger graphs in a graph6 file")
+        self.fields = {name: values if callable(values) else list(values) for name, values in fields.items()}
+
+    def cases(self, case: Case, names: Sequence[str]) -> Iterator[Case]:
+        if not names:
+            yield case.public()
+            return
+        values = self.fields[names[0]]
+        for value in values(case) if callable(values) else values:
+            yield from self.cases(case.extend(names[0], value), names[1:])
+
+    def graphs(self, run: Run) -> list[str]:
+        """In graph6, by size. The empty text stands for no graph."""
+        if self.nodes is None:
+            return [""]
+        known = [text for text in _atlas() if _nodes(text) <= run.amount(self.nodes)]
+        return known + sorted(self._more(run), key=_nodes)
+
+    def _more(self, run: Run) -> list[str]:
+        return [text for text in run.graphs if self.nodes and _nodes(text) > run.amount(self.nodes)]
+
+    def describe(self, run: Run) -> str:
+        parts = [f"every graph on up to {run.amount(self.nodes)} nodes"] if self.nodes else []
+        parts += [f"{len(more):,} larger graphs from a file"] if (more := self._more(run)) else []
+        for name, values in self.fields.items():
+            if callable(values):
+                parts.append(" ".join((values.__doc__ or f"each given value of {name}").split()))
+            else:
+                parts.append(f"{name.lstrip('_')} in {{{', '.join(map(show, values))}}}")
+        return f"Every combination of: {'; '.join(parts)}."
+
+
+class Shard(NamedTuple):
+    claim: "Claim"
+    grid: int
+    graphs: tuple[str, ...]
+
+
+def search(claim: "Claim", run: Run) -> tuple[list[Tally], int]:
+    """A tally for each grid, and a size below which no case fails. It stops at the first size that does."""
+    shards = [
+        Shard(claim, index, tuple(graphs[start::SHARDS]))
+        for index, grid in enumerate(claim.exhaustive)
+        for graphs in (list(same) for _, same in groupby(grid.graphs(run), _nodes))
+        for start in range(min(SHARDS, len(graphs)))
+    ]
+    tallies = [Tally() for _ in claim.exhaustive]
+    complete = max((run.amount(grid.nodes) for grid in claim.exhaustive if grid.nodes), default=-1)
+    for nodes in sorted({_nodes(shard.graphs[0]) for shard in shards}):
+        level = [shard for shard in shards if _nodes(shard.graphs[0]) == nodes]
+        results: list[dict[str, Any] | None]
+        if nodes <= LOCAL_NODES or not claim.portable:
+            results = [check(shard) if run.pool.left else None for shard in level]
+        else:
+            results = run.pool.map(check, level, resume=True)
+        for shard, result in zip(level, results, strict=True):
+            tallies[shard.grid].add(Tally(**result) if result else Tally(finished=False))
+        if any(tally.failure or tally.error or not tally.finished for tally in tallies):
+            for shard in shards:
+                if _nodes(shard.graphs[0]) > nodes and not run.pool.left:
+                    tallies[shard.grid].finished = False
+            return tallies, min(nodes, complete + 1)
+    return tallies, complete + 1
+
+
+def check(shard: Shard) -> dict[str, Any]:
+    claim, tally = shard.claim, Tally()
+    grid = claim.exhaustive[shard.grid]
+    try:
+        for text in shard.graphs:
+            for case in grid.cases(Case(graph=_graph(text)) if text else Case(), list(grid.fields)):
+                if tally.ask(claim.statement, claim.telling, case, "auto") is False:
+                    return asdict(tally)
+    except Crash as crash:
+        tally.error = str(crash)
+    return asdict(tally)
+
+
+def read_graph6(path: Path) -> tuple[str, ...]:
+    """The distinct lines of a file such as nauty's `geng` writes."""
+    lines = path.read_text("utf-8-sig", "replace").replace(">>graph6<<", "").splitlines()
+    for number, line in enumerate(map(str.strip, lines), 1):
+        n = _nodes(line)
+        if line and not (1 <= n <= MAX_NODES and len(line) == 1 + (n * (n - 1) // 2 + 5) // 6):
+            raise InputError(f"{path.name}, line {number}: expected graph6 for 1 to {MAX_NODES} nodes")
+        if not all("?" <= letter <= "~" for letter in line):
+            raise InputError(f"{path.name}, line {number}: graph6 uses only the characters from ? to ~")
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path.name}: it holds no graph")
+    return tuple(dict.fromkeys(filter(None, map(str.strip, lines))))
+
+
+def _nodes(graph6: str) -> int:
+    return ord(graph6[0]) - 63 if graph6 else 0
+
+
+def _graph(graph6: str) -> Graph:
+    import networkx
+
+    return Graph(_nodes(graph6), list(networkx.from_graph6_bytes(graph6.encode()).edges))
+
+
+@cache
+def _atlas() -> list[str]:
+    """Read and Wilson's "An Atlas of Graphs", as networkx ships it."""
+    import networkx
+
+    graphs = networkx.graph_atlas_g()[1:]
+    return [networkx.to_graph6_bytes(graph, header=False).decode().strip() for graph in graphs]

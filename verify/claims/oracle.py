@@ -1,0 +1,102 @@
+"""The oracle as a statement sees it: whole answers only, from the engine that the search has chosen."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from lpsbm.solvers import Dlp, EngineError, Graph, Lsbm, Plsbm, optimum
+from lpsbm.solvers.engines import brute
+from lpsbm.solvers.exact import batch
+from lpsbm.solvers.exact.posterior import Posterior, posterior
+from lpsbm.solvers.models import Model
+
+from .case import TASKS, Many, each
+
+MAX_TIES = 100_000
+BRUTE_REACH = 10**6
+"""Assignments. The literal definitions would need minutes for more."""
+
+Assignments = frozenset[tuple[int, ...]]
+
+
+@dataclass
+class Calls:
+    """The engine to ask, and what was asked."""
+
+    engine: str = "auto"
+    engines: Counter[str] = field(default_factory=Counter)
+    asked: list[tuple[Model, str]] = field(default_factory=list)
+
+    def note(self, model: Model, engine: str, question: str) -> None:
+        self.engines[engine + ", past brute force" * (_assignments(model) > BRUTE_REACH)] += 1
+        self.asked.append((model, question))
+
+    def problems(self) -> list[dict[str, Any]]:
+        return [
+            {"task": TASKS[type(model)].replace("map", question)} | model.fields()
+            for model, question in self.asked
+            if type(model) in TASKS
+        ]
+
+
+_calls: ContextVar[Calls] = ContextVar("calls")
+
+
+@contextmanager
+def asking(engine: str) -> Iterator[Calls]:
+    token = _calls.set(Calls(engine))
+    try:
+        yield _calls.get()
+    finally:
+        _calls.reset(token)
+
+
+def optima(model: Model) -> Assignments:
+    """Every optimal assignment. There is none when all have probability 0."""
+    calls = _calls.get(Calls())
+    if calls.engine == "brute" and _assignments(model) > BRUTE_REACH:
+        raise EngineError(f"brute: {model.graph.nodes} nodes are too many for the literal definitions")
+    answer = optimum(model, engine=calls.engine, max_solutions=MAX_TIES)
+    if answer.status != "undefined" and not answer.complete:
+        raise EngineError(f"{answer.engine}: {answer.message or 'it did not list every optimum'}")
+    calls.note(model, answer.engine, "map")
+    return frozenset(answer.solutions)
+
+
+def optima_of(
+    kind: type[Dlp | Plsbm], graph: Graph, *, labels: Any, sizes: Any, **parameters: Any
+) -> Assignments | batch.Optima:
+    """The optimal sets of a model whose `labels` and `sizes` may be `Many`."""
+    if not isinstance(labels, Many):
+        return optima(kind(graph, labels=labels, sizes=sizes, **parameters))
+    vectors = None if sizes is None else tuple(each(sizes))
+    _calls.get(Calls()).engines["batch"] += len(labels) * len(each(sizes))
+    return batch.optima(kind(graph, **parameters), labels, vectors)
+
+
+def table(model: Model) -> dict[tuple[int, ...], Fraction]:
+    """Every assignment that keeps the sizes, with its objective or joint probability by the definition."""
+    return dict(brute.table(model))
+
+
+def exact_posterior(model: Plsbm | Lsbm) -> Posterior:
+    """The evidence, the marginals and the chance that two nodes share a class, all in fractions."""
+    calls = _calls.get(Calls())
+    answer = posterior(
+        model, engine="brute" if calls.engine == "brute" else "auto", exact=True, together=True
+    )
+    if answer.status == "stopped":
+        raise EngineError(f"{answer.engine}: {answer.message}")
+    calls.note(model, answer.engine, "posterior")
+    return answer
+
+
+def _assignments(model: Model) -> int:
+    if model.sizes is None:
+        return int(model.classes**model.graph.nodes)
+    return math.factorial(model.graph.nodes) // math.prod(map(math.factorial, model.sizes))

@@ -1,0 +1,52 @@
+"""The settings that every claim of one run shares."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from lpsbm.solvers import InputError
+from lpsbm.solvers.clock import OutOfTime
+
+from ..nightly.shards import Pool
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+
+PROFILES = ("quick", "default", "nightly")
+Effort = tuple[int, int, int]
+"""An amount of work under each profile."""
+
+
+def effort(amount: int | Effort, name: str) -> Effort:
+    amounts = amount if isinstance(amount, tuple) else (amount,) * 3
+    if len(amounts) != 3 or not all(type(x) is int and x >= 0 for x in amounts):
+        raise InputError(
+            f"{name}: expected a count, or one for each of {', '.join(PROFILES)}; got {amount!r}"
+        )
+    return amounts
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    profile: str = "default"
+    seed: int = 0
+    pool: Pool = field(default_factory=lambda: Pool(workers=1))
+    earlier: Mapping[str, Any] = field(default_factory=dict)
+    """The stored case of each claim's last witness, by id."""
+    graphs: tuple[str, ...] = ()
+    """More graphs for the exhaustive checks, in graph6."""
+
+    @property
+    def deadline(self) -> float:
+        return self.pool.deadline or math.inf
+
+    def amount(self, amounts: Effort) -> int:
+        return amounts[PROFILES.index(self.profile)]
+
+    def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> list[Result]:
+        """All the results, or `OutOfTime`."""
+        results = self.pool.map(function, shards)
+        if any(result is None for result in results):
+            raise OutOfTime
+        return cast(list[Result], results)

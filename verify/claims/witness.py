@@ -1,0 +1,98 @@
+"""Confirm a counterexample by the literal definitions, and write it down."""
+
+import json
+import os
+import shlex
+from collections.abc import Set
+from typing import Any
+
+from hypothesis.errors import UnsatisfiedAssumption
+
+from lpsbm.solvers.models.model import Labeled
+
+from ..results import FORMAT, Side, Witness
+from .case import SHOWN, Case, graph_of, is_assignment, restore, show
+from .claim import Claim
+from .oracle import asking
+from .statement import conclusions
+
+
+def confirm(claim: Claim, stored: dict[str, Any]) -> Witness | None:
+    """The witness, if the stored case meets the premises and fails with only the literal definitions."""
+    case = restore(stored)
+    try:
+        with asking("brute") as calls:
+            said = conclusions(claim.statement, case)
+    except UnsatisfiedAssumption:
+        return None
+    broken = next((part for part in said if not part.holds), None)
+    if broken is None:
+        return None
+    graph, fields = graph_of(case), _fields(case)
+    nodes, edges = (graph.nodes, graph.rows()) if graph else (0, [])
+    labels, edge_labels = _take(fields, "labels", nodes), _take(fields, "edge_labels", len(edges))
+    saved = json.dumps({"format": FORMAT, "claim": claim.id, "case": stored}, separators=(",", ":"))
+    return {
+        "format": FORMAT,
+        "claim": claim.id,
+        "nodes": nodes,
+        "edges": edges,
+        "labels": labels,
+        "edge_labels": edge_labels,
+        "parameters": {name: show(value) for name, value in fields.items() if value is not graph},
+        "relation": broken.relation,
+        "sides": [_side(name, value, nodes) for name, value in broken.sides.items()],
+        "problems": calls.problems(),
+        "smallest": False,
+        "found_by": "earlier",
+        "case": stored,
+        "replay": shlex.join(["lpsbm", "replay", saved, *_origin(claim)]),
+    }
+
+
+def describe(witness: Witness) -> str:
+    """For the terminal."""
+    given = {name: witness.get(name) for name in ("nodes", "edges", "labels", "edge_labels")}
+    lines = [
+        f"{name} = {show(value)}" for name, value in given.items() if value is not None and given["nodes"]
+    ]
+    lines += [f"{name} = {text}" for name, text in witness["parameters"].items()]
+    left, right = witness["sides"]
+    lines.append(f"claimed: {left['name']} {witness['relation']} {right['name']}")
+    lines += [f"{side['name']}: {side['text']}" for side in (left, right)]
+    return "\n".join(f"  {line}" for line in lines)
+
+
+def is_shipped(claim: Claim) -> bool:
+    return claim.file.parent.name == "properties" and bool(claim.paper)
+
+
+def _origin(claim: Claim) -> list[str]:
+    return [] if is_shipped(claim) else ["--claims", os.path.relpath(claim.file)]
+
+
+def _fields(case: Case) -> dict[str, Any]:
+    """The case, with a model that holds its graph spelled out as its parameters."""
+    fields: dict[str, Any] = {}
+    for name, value in vars(case).items():
+        if isinstance(value, Labeled) and value.graph is graph_of(case):
+            given = {key: item for key, item in value.fields().items() if key not in ("nodes", "edges")}
+            fields |= {name: type(value).__name__} | given
+            if hasattr(value, "mu"):
+                fields["edge_labels"] = value.edge_labels.tolist()  # type: ignore[attr-defined]
+        else:
+            fields[name] = value
+    return fields
+
+
+def _take(fields: dict[str, Any], name: str, length: int) -> Any:
+    """Remove a field that the drawing can show."""
+    value = fields.get(name)
+    fits = isinstance(value, tuple | list) and len(value) == length
+    return list(fields.pop(name)) if fits and all(x is None or type(x) is int for x in fields[name]) else None
+
+
+def _side(name: str, value: Any, nodes: int) -> Side:
+    drawn = isinstance(value, Set) and all(is_assignment(z) and len(z) == nodes for z in value)
+    assignments = [list(z) for z in sorted(value)[:SHOWN]] if drawn else []
+    return {"name": name.replace("_", " "), "text": show(value), "assignments": assignments}

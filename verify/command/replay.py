@@ -1,0 +1,93 @@
+"""Put a stored counterexample to its claim again, using only the literal definitions.
+
+The exit code is 0 if it still refutes the claim, and 1 if it no longer does.
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .terminal import FAILED, OK, printable
+
+if TYPE_CHECKING:
+    from ..claims.claim import Claim
+
+EXAMPLES = """\
+examples:
+  lpsbm replay reports/latest/results.json
+  lpsbm replay reports/latest/results.json equation-9 --save witness.json
+  lpsbm replay witness.json --claims test_conjectures.py
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", help="a results.json, a saved witness, or a witness as JSON text")
+    parser.add_argument("id", nargs="?", help="replay only this claim's witness")
+    parser.add_argument("--claims", type=Path, metavar="FILE", help="the Python file of your own claims")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the one witness to a file")
+
+
+def run(args: argparse.Namespace) -> int:
+    from lpsbm.solvers import InputError
+
+    from ..claims.witness import confirm, describe
+    from ..report import atomic
+
+    stored = {id: case for id, case in _read(args.source).items() if args.id in (None, id)}
+    if not stored or (args.save and len(stored) > 1):
+        raise InputError(
+            f"id: {'name the witness to save' if stored else 'there is no such witness to replay'}"
+        )
+    claims, code = _claims(args.claims), OK
+    for id, case in stored.items():
+        if id not in claims:
+            raise InputError(f"{id}: no such claim; if it is your own, name its file with --claims")
+        try:
+            witness = confirm(claims[id], case)
+        except (AttributeError, TypeError, LookupError, ArithmeticError) as error:
+            raise InputError(f"{id}: the case does not fit the claim: {error}") from None
+        if witness is None:
+            print(f"{id}: this case does not refute it")
+            code = FAILED
+            continue
+        print(f"{id}: refuted", *map(printable, describe(witness).split("\n")), sep="\n")
+        if args.save:
+            atomic.write(args.save, json.dumps(witness, indent=1) + "\n")
+    return code
+
+
+def _read(source: str) -> dict[str, Any]:
+    """Each witness's case, by claim."""
+    from lpsbm.solvers import InputError
+
+    from ..results import FORMAT
+
+    try:
+        data = json.loads(source if source.lstrip().startswith("{") else Path(source).read_bytes())
+        if data["format"] != FORMAT:
+            raise InputError(f"format: this version of lpsbm reads format {FORMAT}")
+        witnesses = [claim.get("witness") for claim in data["claims"]] if "claims" in data else [data]
+        return {witness["claim"]: witness["case"] for witness in witnesses if witness}
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError("source: expected the results.json of a run, or a witness from one") from None
+
+
+def _claims(own: Path | None) -> dict[str, "Claim"]:
+    import pkgutil
+    import tokenize
+    from importlib import import_module
+
+    from ..claims.claim import claims_in, load
+
+    claims: dict[str, Claim] = {}
+    for module in pkgutil.iter_modules(import_module("lpsbm.properties").__path__):
+        claims |= claims_in(vars(import_module(f"lpsbm.properties.{module.name}")))
+    if own:
+        sys.path.insert(0, str(own.resolve().parent))  # As pytest does, for the file's own imports.
+        with tokenize.open(own) as file:
+            claims |= load(file.read(), str(own))
+    return claims
