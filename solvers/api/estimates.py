@@ -28,7 +28,7 @@ def propagate(graph: Any, labels: Any, *, lam: Number | None = None, seed: int =
 
 
 def vem(graph: Any, labels: Any = None, *, seed: int = 0, **options: Any) -> Result:
-    """Fit the SBM, or with labels the PLSBM, by variational EM. It has `pi`, `gamma`, `alpha` and `marginals`."""
+    """Fit the SBM, or with labels the PLSBM, by variational EM. It has `pi`, `gamma` and `marginals`."""
     from .. import methods
 
     names, _, rest = pose("vem", graph, labels, options | {"seed": seed})
@@ -38,14 +38,14 @@ def vem(graph: Any, labels: Any = None, *, seed: int = 0, **options: Any) -> Res
 
 
 def belief_propagation(
-    graph: Any, labels: Any = None, *, a: Number, b: Number, mu: Law, nu: Law, **options: Any
+    graph: Any, labels: Any = None, *, a: Number, b: Number, mu: Law = (1,), nu: Law = (1,), **options: Any
 ) -> Result:
     """The `marginals` of the labeled SBM's spins, by belief propagation. The model is that of `lsbm_map`."""
     return _on_lsbm("belief_propagation", graph, labels, options, a=a, b=b, mu=mu, nu=nu)
 
 
 def spectral(
-    graph: Any, labels: Any = None, *, a: Number, b: Number, mu: Law, nu: Law, **options: Any
+    graph: Any, labels: Any = None, *, a: Number, b: Number, mu: Law = (1,), nu: Law = (1,), **options: Any
 ) -> Result:
     """The labeled SBM's spins, from the signs of an eigenvector. The model is that of `lsbm_map`."""
     return _on_lsbm("spectral", graph, labels, options, a=a, b=b, mu=mu, nu=nu)

@@ -164,8 +164,8 @@ def per_node(values: Any, network: Network, what: str) -> list[Any]:
         raise InputError(f"{what}: expected {len(nodes):,} entries, one for each node, got {len(entries):,}")
     if all(issubclass(kind, Integral) for kind in set(map(type, nodes))) and _sorted(nodes) != list(nodes):
         raise InputError(
-            f"{what}: the nodes are numbers out of order ({some(nodes)}), so a sequence could follow their order "
-            "or their numbers; give a dict, such as dict(zip(graph, values)) or dict(enumerate(values))"
+            f"{what}: the nodes are numbers out of order ({some(nodes)}), so a sequence could follow "
+            "their order or their numbers; give a dict, such as dict(zip(graph, values))"
         )
     return list(entries)
 

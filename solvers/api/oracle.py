@@ -106,8 +106,8 @@ def lsbm_map(
     *,
     a: Number,
     b: Number,
-    mu: Law,
-    nu: Law,
+    mu: Law = (1,),
+    nu: Law = (1,),
     edge_labels: str | None = None,
     sizes: Sizes = None,
     **options: Unpack[Options],
@@ -131,8 +131,8 @@ def lsbm_posterior(
     *,
     a: Number,
     b: Number,
-    mu: Law,
-    nu: Law,
+    mu: Law = (1,),
+    nu: Law = (1,),
     edge_labels: str | None = None,
     sizes: Sizes = None,
     **options: Unpack[PosteriorOptions],
@@ -146,5 +146,5 @@ def _solve(
     task: str, graph: Any, labels: Any, options: Mapping[str, Any], **given: Any
 ) -> tuple[Setting, Any]:
     names, model, rest = pose(task, graph, labels, options, **given)
-    asked = {name: rest.pop(name) for name in ("exact", "together") if name in rest}
+    asked = {name: rest.pop(name) for name in ("exact", "together") if name in rest and "posterior" in task}
     return names, answer(Problem(task, model, **asked), **rest)

@@ -31,23 +31,19 @@ class Reading(TypedDict, total=False):
 def pose(
     task: str, graph: Any, labels: Any, options: Mapping[str, Any], **given: Any
 ) -> tuple[Setting, Any, dict[str, Any]]:
-    """The names, the model (`None` for a method that needs none), and the options that are left for the solver."""
+    """The names, the model (`None` if the method needs none), and the options left for the solver."""
     rest, family = dict(options), task.partition("_")[0]
     classes, unlabeled, keep = (rest.pop(name, None) for name in ("classes", "unlabeled", "keep_labels"))
     seed = rest.pop("seed", 0)
     source = {name: rest.pop(name) for name in ("weight", "repeats", "nodes") if name in rest}
-    if (
-        labels is not None
-        and is_edge_list(graph)
-        and not hasattr(labels, "items")
-        and not isinstance(labels, str)
-    ):
-        # The labels of a list of edges say how many nodes there are.
-        labels = labels if isinstance(labels, Sized) or not isinstance(labels, Iterable) else list(labels)
-        if source.get("nodes") is None and isinstance(labels, Sized):
-            source["nodes"] = range(len(labels))
+    listed = isinstance(labels, Iterable) and not isinstance(labels, str) and not hasattr(labels, "items")
+    if listed and source.get("nodes") is None and is_edge_list(graph):
+        # A sequence of labels says how many nodes a list of edges has.
+        labels = labels if isinstance(labels, Sized) else list(labels)
+        source["nodes"] = range(len(labels))
     if family == "lsbm":
-        mu = given["mu"]
+        mu = given.setdefault("mu", (1,))
+        given.setdefault("nu", (1,))
         source["edge_labels"] = (
             given.pop("edge_labels", None) or len(mu if isinstance(mu, Mapping) else items(mu, "mu")) > 1
         )
@@ -108,5 +104,6 @@ def _check_weights(found: Network, family: str) -> None:
         raise InputError(
             f"edges: {'lp needs weights ≥ 0' if is_lp else 'a block model has no weights'}, but "
             f"({some(found.nodes[end] for end in graph.ends[e])}) weighs "
-            f"{quote(Fraction(int(graph.numerators[e]), graph.denominator))}; {option('weight', None)} turns weights off"
+            f"{quote(Fraction(int(graph.numerators[e]), graph.denominator))}; "
+            f"{option('weight', None)} turns weights off"
         )

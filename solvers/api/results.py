@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..models import Bisection
+from ..models.fields import quote
 from ..models.model import Value
 from .names import Setting
 
@@ -105,7 +106,9 @@ class Result:
     def __repr__(self) -> str:
         names = ("value", "bound", "count", "log_evidence", "error", "engine", "message")
         facts = [
-            f"{name} {value}" for name in names if (value := getattr(self.answer, name, None)) is not None
+            f"{name} {quote(value) if isinstance(value, int | Fraction) else value}"
+            for name in names
+            if (value := getattr(self.answer, name, None)) is not None
         ]
         return f"<{type(self).__name__} {', '.join([self.status, *facts])}>"
 

@@ -19,10 +19,10 @@ from .text import FilePath
 def export(
     model: Model, path: FilePath, *, nodes: Sequence[Hashable] = (), classes: Sequence[Hashable] = ()
 ) -> None:
-    """Write `path`, which ends in .lp or .mps. Its minimum is the model's value, or for MAP minus `log_joint`.
+    """Write `path`, which ends in .lp or .mps. Its minimum is the value, or for MAP minus `log_joint`.
 
-    `x_i_k` is 1 when node i has class k. Comments give the names in `nodes` and `classes`. If every assignment
-    has probability 0, the program is infeasible.
+    `x_i_k` is 1 when node i has class k. Comments give the names in `nodes` and `classes`. If every
+    assignment has probability 0, the program is infeasible.
     """
     suffix = Path(path).suffix.lower()
     if suffix not in (".lp", ".mps"):
@@ -39,7 +39,7 @@ def export(
         (problem.writeLP if suffix == ".lp" else problem.writeMPS)(str(written))
         body = written.read_text()
     notes = [
-        f"The minimum is {'the value' if model.sense > 0 else '-log_joint'}; x_i_k = 1 puts node i in class k."
+        f"The minimum is {'the value' if model.sense > 0 else '-log_joint'}; x_i_k = 1 puts node i in k."
     ]
     for kind, names in (("class", classes), ("node", nodes)):
         notes += [f"{kind} {i}: {json.dumps(str(name))[:200]}" for i, name in enumerate(names)]
@@ -48,7 +48,7 @@ def export(
 
 
 def _program(model: Model) -> Any:
-    """Costs are complex while it is built: the imaginary part counts factors of 0, of which none may be left."""
+    """Costs are complex while it is built: the imaginary part counts factors of 0, which must cancel."""
     import pulp
 
     from ..engines.ilp import formulate

@@ -85,7 +85,7 @@ def simplify(
     nodes, notes = _count(len(listing.nodes)), list(listing.notes)
     weight_column, label_column = _choose(listing, weight, edge_labels)
     if unused := [name for name in listing.edge_columns if name not in (weight_column, label_column)]:
-        notes.append(f"edge attributes not used: {some(unused)}")
+        notes.append(f"edge attributes not used: {some(unused)}; see --weight")
 
     groups = _Groups(listing)
     numerators, denominator, labels = None, 1, None

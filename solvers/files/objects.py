@@ -59,7 +59,7 @@ def _matrix(matrix: Any, names: Sequence[Hashable] | None) -> Listing:
         raise InputError(f"nodes: expected {n:,} names, one for each row, got {len(names):,}")
     if isinstance(matrix, np.ndarray):
         matrix = np.asarray(matrix)
-        if n in (2, 3) and matrix.dtype.kind in "iuOU" and not _is_adjacency(matrix.tolist()):
+        if n in (2, 3) and _could_be_edges(matrix):
             raise InputError(_EITHER)
         symmetric, (u, v) = (matrix == matrix.T).all(), (matrix != 0).nonzero()
         values = matrix[u, v]
@@ -88,6 +88,14 @@ def _plain(values: NDArray[Any]) -> list[Any]:
     return list((values.astype(str) if short else values).tolist())
 
 
+def _could_be_edges(square: NDArray[Any]) -> bool:
+    """Two or three edges make a square array too, but seldom one with zeros along its diagonal."""
+    kind = square.dtype.kind
+    if kind == "b" or (kind == "f" and not np.array_equal(square[:, :2], square[:, :2].round())):
+        return False
+    return bool(square.diagonal().any()) if len(square) == 3 else not _is_adjacency(square.tolist())
+
+
 def _is_adjacency(rows: Sequence[Sequence[Any]]) -> bool:
     places = range(len(rows))
     return all(len(row) == len(rows) for row in rows) and all(
@@ -98,8 +106,7 @@ def _is_adjacency(rows: Sequence[Sequence[Any]]) -> bool:
 def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
     if (
         not isinstance(edges, Iterable)
-        or isinstance(edges, Mapping)
-        and not hasattr(edges, "data")
+        or (isinstance(edges, Mapping) and not hasattr(edges, "data"))
         or isinstance(edges, bytes)
     ):
         raise InputError(f"graph: expected {_KINDS}; got {quote(edges)}")
@@ -109,7 +116,8 @@ def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
         for e, row in enumerate(rows):
             if not isinstance(row, tuple | list | np.ndarray) or len(row) not in (2, 3):
                 raise InputError(
-                    f"graph[{e}]: an edge is (u, v) or (u, v, x), and a matrix is a square array; got {quote(row)}"
+                    f"graph[{e}]: an edge is (u, v) or (u, v, x), and a matrix is a square array; "
+                    f"got {quote(row)}"
                 )
         widths = set(map(len, rows))
     if len(rows) == 3 and type(rows[0]) is list and _is_adjacency(rows):
@@ -121,6 +129,9 @@ def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
             if all(isinstance(name, int | np.integer | float) and name % 1 == 0 for name in nodes):
                 nodes = sorted(map(int, nodes))  # type: ignore[arg-type]
         found = of_records(nodes, (), ends, ())
+    except InputError as error:
+        advice = "; with a sequence of labels the nodes are 0, 1 and so on, so for other names give a dict"
+        raise InputError(f"graph: {error}{advice * isinstance(nodes, range)}") from None
     except TypeError as error:
         raise InputError(f"graph: a node's name must be hashable: {error}") from None
     if 3 in widths:

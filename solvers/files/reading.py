@@ -27,7 +27,7 @@ def read(
 
     `weight` and `edge_labels` name an attribute or a column; a column with no name has its number, as in "3".
     `edge_labels=True` takes the one called label, or else the one that would hold the weights. `names` is the
-    node attribute that names the nodes, or "id". `header` and `delimiter` are for edge lists that leave doubt.
+    node attribute that names the nodes, or "id". `header` and `delimiter` are for unclear edge lists.
     """
     with about(path):
         listing = formats.listing(path, format, header, delimiter)
@@ -60,7 +60,7 @@ def network(
         if nodes is not None:
             raise InputError("nodes: a file names its own")
         return read(graph, weight=weight, edge_labels=edge_labels, repeats=repeats)
-    names = None if nodes is None else list(positions(list(nodes)))
+    names = nodes if nodes is None or isinstance(nodes, range) else list(positions(list(nodes)))
     return simplify(objects.listing(graph, names), weight=weight, edge_labels=edge_labels, repeats=repeats)
 
 

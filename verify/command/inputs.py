@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING, Any, NoReturn
 if TYPE_CHECKING:
     from lpsbm.solvers import InputError, Network
 
-_PLSBM, _LSBM = "pi gamma", "a b mu nu"
 TASKS = {
-    "lp": ("lam", ""),
+    "lp": ("lam", "engine"),
     "dlp": ("lam", "sizes engine max_solutions"),
     "bisection": ("", "engine max_solutions"),
-    "plsbm_map": (_PLSBM, "alpha pairs sizes engine max_solutions"),
-    "plsbm_posterior": (_PLSBM, "alpha pairs sizes engine exact together"),
-    "lsbm_map": (_LSBM, "sizes engine max_solutions"),
-    "lsbm_posterior": (_LSBM, "sizes engine exact together"),
+    "plsbm_map": ("pi gamma", "alpha pairs sizes engine max_solutions"),
+    "plsbm_posterior": ("pi gamma", "alpha pairs sizes engine exact together"),
+    "lsbm_map": ("a b", "mu nu sizes engine max_solutions"),
+    "lsbm_posterior": ("a b", "mu nu sizes engine exact together"),
     "propagate": ("", "lam tolerance"),
     "vem": ("", "pairs starts max_sweeps tolerance"),
-    "belief_propagation": (_LSBM, "beta max_sweeps tolerance"),
-    "spectral": (_LSBM, "trim"),
+    "belief_propagation": ("a b", "mu nu beta max_sweeps tolerance"),
+    "spectral": ("a b", "mu nu trim"),
 }
 """The options that each task needs, and those that it may have."""
 _PARAMETERS = dict.fromkeys(" ".join(map(" ".join, TASKS.values())).split())
+_FOR_LINES = {"what", "run", "version", "engine", "time_limit", "max_solutions", "json", "out"}
 
 
 def add_network(parser: argparse.ArgumentParser) -> None:
@@ -103,7 +103,7 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
         "--mu",
         type=_entries,
         metavar="A,B",
-        help="the law of edge labels within a class: sorted, or name=0.9,...",
+        help="the law of edge labels within a class: sorted, or name=0.9,... (default: 1)",
     )
     add("--nu", type=_entries, metavar="A,B", help="the same across classes")
     add(
@@ -161,13 +161,7 @@ def task_of(args: argparse.Namespace) -> str | None:
     if args.graph is None:
         if task in TASKS:
             refuse(f"{task} needs a network file: --graph FILE")
-        for name in given(
-            args,
-            sorted(
-                set(vars(args))
-                - {"what", "run", "version", "engine", "time_limit", "max_solutions", "json", "out"}
-            ),
-        ):
+        for name in given(args, [name for name in vars(args) if name not in _FOR_LINES]):
             refuse(f"{flag(name)} belongs to a task on --graph; a problem line states its own problem")
         return None
     if task not in TASKS:
@@ -179,18 +173,16 @@ def problem(task: str, args: argparse.Namespace) -> tuple["Network", Any, dict[s
     """The network, its labels, the options for reading those, and the task's own parameters."""
     needed, optional = map(str.split, TASKS[task])
     parameters = given(args, list(_PARAMETERS))
-    if parameters.get("engine") == "auto" or (task == "lp" and "engine" in parameters):
-        optional.append("engine")
+    if parameters.get("engine") == "auto":
+        del parameters["engine"]
     if missing := [flag(name) for name in needed if name not in parameters]:
         refuse(f"{task} needs {', '.join(missing)}")
     foreign = [name for name in parameters if name not in needed + optional]
     foreign += given(
-        args, ["labels", "label_attr"] * (task == "bisection") + ["edge_labels"] * ("mu" not in needed)
+        args, ["labels", "label_attr"] * (task == "bisection") + ["edge_labels"] * ("mu" not in optional)
     )
     if foreign:
         refuse(f"{task} does not take {', '.join(map(flag, foreign))}")
-    if parameters.get("engine") == "auto":
-        del parameters["engine"]
     network, labels = load(args.graph, args, len(parameters.get("mu", ())) > 1)
     return network, labels, given(args, ["classes", "unlabeled", "keep_labels", "seed"]), parameters
 
@@ -211,9 +203,8 @@ def load(path: str, args: argparse.Namespace, edge_labels: bool = False) -> tupl
         if args.unknown_nodes is None:
             fits = [name for name, values in network.attributes.items() if set(values).issuperset(labels)]
             advice = "--unknown-nodes add keeps them as isolated nodes, and --unknown-nodes ignore drops them"
-            refuse(
-                f"{args.labels}: {lacking(strangers, network)}; {f'try --names {fits[0]}' if fits else advice}"
-            )
+            advice = f"try --names {fits[0]}" if fits else advice
+            refuse(f"{args.labels}: {lacking(strangers, network)}; {advice}")
         if args.unknown_nodes == "add":
             network = network.with_nodes(strangers)
         labels = {node: name for node, name in labels.items() if node in network.index}
@@ -227,6 +218,8 @@ def problem_lines(path: str) -> Iterator[tuple[int, "str | InputError"]]:
     from lpsbm.solvers.files.text import decode
     from lpsbm.solvers.limits import MAX_LINE_BYTES
 
+    if re.search(r"\.(gml|graphml|gexf|mtx|net|graph|edges|edgelist|csv|tsv)$", path, re.IGNORECASE):
+        refuse(f"{path}: this is a network, not problem lines; give a task, as in: bisection --graph {path}")
     # Latin-1 hands the bytes on unchanged, so that one line's encoding is that line's trouble alone.
     with open(sys.stdin.fileno() if path == "-" else path, encoding="latin-1", closefd=path != "-") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):

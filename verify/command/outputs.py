@@ -11,13 +11,18 @@ import numpy as np
 
 from lpsbm.solvers import InputError, NamedOptimum, Network, Result
 from lpsbm.solvers.api.names import Setting
-from lpsbm.solvers.models.fields import spell
+from lpsbm.solvers.models.fields import quote, spell
 
 from .terminal import table
 
 SHOWN_OPTIMA = 20
-_FACTS = "value log_joint bound log_evidence evidence error lambda pi gamma alpha pairs elbo sweeps eigenvalue engine"
-_LEFT_ALONE = re.compile(r"[^\W\d_]|(0|[1-9]\d{0,10})\Z")
+SHOWN_NODES = 200
+_FACTS = (
+    "value log_joint bound log_evidence evidence error "
+    "lambda pi gamma alpha pairs elbo sweeps eigenvalue engine"
+)
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_LEFT_ALONE = re.compile(rf"(?i)(?!(true|false)\Z|({_MONTHS})[a-z]*\W*\d)[^\W\d_]|(0|[1-9]\d{{0,10}})\Z")
 
 
 def describe(setting: Setting) -> list[tuple[str, object]]:
@@ -37,7 +42,7 @@ def listed(values: Sequence[object], most: int = 50) -> str:
     return ", ".join(map(_short, values[:most])) + f", and {len(values) - most:,} more" * (len(values) > most)
 
 
-def readable(result: Result) -> str:
+def readable(result: Result, *, brief: bool) -> str:
     """The nodes come first, so that the answer is still on the screen when they end."""
     fields, context = result.answer.fields(), result.context()
     rows = describe(result.setting)
@@ -49,17 +54,19 @@ def readable(result: Result) -> str:
     rows += [(name, _short(fields[name])) for name in _FACTS.split() if fields.get(name) is not None]
     if isinstance(result, NamedOptimum) and result.status == "solved":
         found = len(result.guesses)
-        count = f"at least {found:,}" if result.count is None else spell(result.count)
+        count = f"at least {found:,}" if result.count is None else quote(result.count)
         if found > SHOWN_OPTIMA or not result.complete:
-            count += f"; {min(found, SHOWN_OPTIMA)} shown, and --json or --csv lists {found:,} (see --max-solutions)"
+            count += f"; {min(found, SHOWN_OPTIMA)} shown; --json lists {found:,} (see --max-solutions)"
         rows.append(("optima", count))
     if result.accuracy is not None:
         rows.append(("accuracy", f"{result.accuracy:.2%} on {context['hidden']:,} hidden labels"))
     if not result.guesses:
         return table(rows)
     names, numbers = _columns(result, SHOWN_OPTIMA)
-    columns = [[title, *map(_short, values)] for title, values in names + numbers]
-    return f"{table(zip(*columns, strict=True))}\n\n{table(rows)}"
+    shown = SHOWN_NODES if brief else len(result.nodes)
+    columns = [[title, *map(_short, values[:shown])] for title, values in names + numbers]
+    rest = f"and {len(result.nodes) - shown:,} more nodes, which --csv, --json or a pipe gets\n"
+    return f"{table(zip(*columns, strict=True))}\n{rest * (len(result.nodes) > shown)}\n{table(rows)}"
 
 
 Columns = list[tuple[str, Sequence[Any]]]
@@ -100,7 +107,7 @@ def _short(value: Any) -> str:
 
 
 def write_csv(result: Result, path: str) -> None:
-    """A name that a spreadsheet would run or rewrite, such as =1+1 or 007, gets an apostrophe before it."""
+    """A name that a spreadsheet would run or rewrite, such as =1+1, 007 or SEPT2, gets an apostrophe first."""
     names, numbers = _columns(result, None)
     columns: list[list[Any]] = [
         [title, *(name if not name or _LEFT_ALONE.match(name) else f"'{name}" for name in map(str, values))]
@@ -123,9 +130,11 @@ def check_paths(written: Sequence[str | None], read: Sequence[str | None]) -> No
         taken.add(target)
 
 
-def check_drawable(network: Network) -> None:
+def check_drawable(network: Network, path: str) -> None:
     from ..report.drawing import MAX_EDGES, MAX_NODES
 
+    if not path.lower().endswith(".svg"):
+        raise InputError(f"{path}: a drawing is SVG, so expected a name that ends in .svg")
     if network.graph.nodes > MAX_NODES or len(network.graph.ends) > MAX_EDGES:
         raise InputError(f"--draw takes at most {MAX_NODES:,} nodes and {MAX_EDGES:,} edges")
 

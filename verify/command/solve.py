@@ -5,11 +5,11 @@ approximate:  propagate (LP in floats; it can choose λ), vem, bp (belief_propag
 """
 
 import argparse
-import json
+import sys
 from typing import Any
 
 from . import inputs
-from .terminal import exit_code, progress_line
+from .terminal import exit_code, progress_line, to_json
 
 EXAMPLES = """\
 examples:
@@ -66,7 +66,7 @@ def _lines(args: argparse.Namespace) -> int:
         if answer["status"] == "error":
             answer["line"] = number
         statuses.add(answer["status"])
-        print(json.dumps(answer), flush=True)
+        print(to_json(answer), flush=True)
     return exit_code(statuses)
 
 
@@ -80,7 +80,7 @@ def _network(task: str, args: argparse.Namespace) -> int:
     with progress_line(f"{task} on {args.graph}") as progress:
         network, labels, reading, parameters = inputs.problem(task, args)
         if args.draw:
-            outputs.check_drawable(network)
+            outputs.check_drawable(network, args.draw)
         parameters |= reading | inputs.given(args, ["time_limit"])
         if task in TASKS:
             parameters["progress"] = progress
@@ -91,5 +91,5 @@ def _network(task: str, args: argparse.Namespace) -> int:
         outputs.write_csv(result, args.csv)
     if args.draw:
         outputs.write_drawing(result, args.draw)
-    print(json.dumps(result.fields()) if args.json else outputs.readable(result))
+    print(to_json(result.fields()) if args.json else outputs.readable(result, brief=sys.stdout.isatty()))
     return exit_code([result.status])

@@ -1,5 +1,6 @@
 """What the subcommands share at the terminal: exit codes, safe text, tables and a progress line."""
 
+import json
 import shutil
 import sys
 import threading
@@ -16,6 +17,16 @@ def exit_code(statuses: Iterable[str]) -> int:
     """For answers with these statuses. The lowest code other than 0 wins."""
     seen = set(statuses)
     return BAD_INPUT if "error" in seen else OUT_OF_LIMITS if "stopped" in seen else OK
+
+
+def to_json(fields: object) -> str:
+    """A count of optima may pass Python's limit on digits, which stays in force for what is read."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        return json.dumps(fields)
+    finally:
+        sys.set_int_max_str_digits(limit)
 
 
 def printable(value: object) -> str:
@@ -48,7 +59,7 @@ def _width(text: str) -> int:
 
 @contextmanager
 def progress_line(activity: str = "solving") -> Iterator[Callable[[str], None] | None]:
-    """On a terminal, work that passes a second shows its time and latest news. Elsewhere this gives `None`."""
+    """On a terminal, work that passes a second shows its time and latest news. Elsewhere it is `None`."""
     if not sys.stderr.isatty():
         yield None
         return

@@ -1,6 +1,7 @@
 """GraphML and GEXF, in one pass of expat. networkx rounds their weights, and needs their namespaces."""
 
 from typing import Any
+from unicodedata import normalize
 from xml.parsers import expat
 
 from ...errors import InputError
@@ -38,7 +39,7 @@ def _refuse_definitions(*declared: Any) -> None:
 
 class _Reader:
     def __init__(self) -> None:
-        self.root, self.graphs, self.directed, self.arcs = "", 0, False, 0
+        self.root, self.prefix, self.graphs, self.directed, self.arcs = "", "", 0, False, 0
         self.ids: list[str | None] = []
         self.ends: list[str | None] = []
         self.records: dict[str, list[dict[str, str]]] = {"node": [], "edge": []}
@@ -50,16 +51,12 @@ class _Reader:
     def start(self, tag: str, given: dict[str, str]) -> None:
         if not self.open:
             self.root = tag.rpartition(":")[2]
+            self.prefix = tag.removesuffix(self.root)
             if self.root not in ("graphml", "gexf"):
                 raise InputError(f"expected GraphML or GEXF, but the root element is {quote(tag)}")
         if len(self.open) == MAX_NESTING:
             raise InputError(f"elements may be nested at most {MAX_NESTING} deep")
-        if (
-            ":" in tag
-            and tag.partition(":")[0] == (self.open or [(tag, given)])[0][0].partition(":")[0]
-            and self.open
-        ):
-            tag = tag.partition(":")[2]
+        tag = tag.removeprefix(self.prefix)
         if tag == "node":
             self.ids.append(given.pop("id", None))
             self.records[tag].append(given)
@@ -104,7 +101,7 @@ class _Reader:
                 title = self.titles.get((kind, key), key or "")
                 if title.lower() == "weight" and record.get(title, value) != value:
                     raise InputError("the edge has more than one weight")
-                record[title] = value
+                record[title] = normalize("NFC", value)
                 return
 
 

@@ -47,11 +47,11 @@ def read(text: str) -> Listing:
         numbered.expect(len(body), size[2], "entries", line)
         ends = numbered.ends(body, n)
     if pattern:
-        return Listing(numbered.names(n), ends, arcs=0 if symmetric else len(ends), lines=body.lines)
+        return Listing(numbered.Names(n), ends, arcs=0 if symmetric else len(ends), lines=body.lines)
 
     # An entry of 0 is no edge.
     texts = body.texts[body.cells[:, width - 1]]
     kept = exact(texts.tolist(), lambda e: f"line {body.lines[e]}")[0] != 0
     arcs = 0 if symmetric else int(kept.sum())
     columns = {"weight": texts[kept].tolist()}
-    return Listing(numbered.names(n), ends[kept], columns, arcs=arcs, values="weight", lines=body.lines[kept])
+    return Listing(numbered.Names(n), ends[kept], columns, arcs=arcs, values="weight", lines=body.lines[kept])

@@ -56,5 +56,5 @@ def read(text: str) -> Listing:
     notes = ["the nodes' sizes and weights are not used"] * bool(skip)
     ends = np.column_stack([u, v])[kept]
     return Listing(
-        numbered.names(n), ends, columns, values="weight" if weighted else None, lines=at[kept], notes=notes
+        numbered.Names(n), ends, columns, values="weight" if weighted else None, lines=at[kept], notes=notes
     )

@@ -1,6 +1,6 @@
 """What the formats that number their nodes from 1 share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,24 +15,49 @@ def node_count(text: str, line: int) -> int:
     return integer(text, f"line {line}: the number of nodes", 1, MAX_NODES)
 
 
-def names(count: int) -> list[str]:
-    return list(map(str, range(1, count + 1)))
+class Names(Sequence[str]):
+    """1, 2 and so on, as text. A short file may declare millions, so each is made when asked for."""
+
+    def __init__(self, count: int) -> None:
+        self.numbers = range(1, count + 1)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(str, self.numbers)
+
+    def __getitem__(self, at: Any) -> Any:
+        return list(map(str, self.numbers[at])) if isinstance(at, slice) else str(self.numbers[at])
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == other
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
-def places(texts: Sequence[Any], count: int, line: Callable[[int], int]) -> Ints:
+def places(texts: Iterable[str], count: int, line: Callable[[int], int]) -> Ints:
     """The positions of the nodes with these numbers."""
-    try:
-        numbers = np.fromiter(map(int, texts), np.int64, len(texts))
-        if 1 <= numbers.min(initial=1) and numbers.max(initial=1) <= count:
-            return numbers - 1
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return np.array([integer(text, f"line {line(i)}: node", 1, count) - 1 for i, text in enumerate(texts)])
+    numbers = np.fromiter(map(_number, texts), np.int64)
+    if (wrong := (numbers < 1) | (numbers > count)).any():
+        raise InputError(
+            f"line {line(int(wrong.argmax()))}: a node's number is a whole one from 1 to {count:,}"
+        )
+    return numbers - 1
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 def ends(table: Table, count: int) -> Ints:
     """The edges in the first two columns."""
-    return np.column_stack([places(table.column(j), count, table.lines.item) for j in (0, 1)])
+    codes = table.cells[:, :2]
+    (used,) = np.bincount(codes.ravel()).nonzero()
+    numbers = np.zeros(len(table.texts), np.int64)
+    numbers[used] = places(table.texts[used], count, lambda i: table.lines[(codes == used[i]).argmax() // 2])
+    return numbers[codes]
 
 
 def expect(found: int, declared: str, what: str, line: int) -> None:

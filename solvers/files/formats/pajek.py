@@ -30,7 +30,8 @@ def read(text: str) -> Listing:
                 n and re.fullmatch(r"\*((arcs|edges)(list)?|matrix)", section)
             ):
                 raise InputError(
-                    f"line {line}: expected *Vertices, then *Edges, *Arcs, their lists or *Matrix; got {quote(cells[0])}"
+                    f"line {line}: expected *Vertices, then *Edges, *Arcs, their lists or *Matrix; "
+                    f"got {quote(cells[0])}"
                 )
             continue
         if section == "*vertices":
@@ -49,7 +50,7 @@ def read(text: str) -> Listing:
         raise InputError("a Pajek file starts with *Vertices and the number of nodes")
     rows = numbered.places(ends, n, lambda i: lines[i // 2]).reshape(-1, 2)
     names = {"label": list(map(labels.get, range(n)))} if labels else {}
-    return Listing(numbered.names(n), rows, Attributes(records), names, arcs, named_by="label")
+    return Listing(numbered.Names(n), rows, Attributes(records), names, arcs, named_by="label")
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,0 +1,122 @@
+"""Times reading and starting: python benchmarks/files.py [load] [scale] [start]
+
+`load` reads a million edges in each style, beside other readers. `scale` reads ten times as many. `start` times
+the command and a small call. Times are CPU seconds. The exit code is 1 if a target is missed.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import timeit
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+
+import networkx as nx
+import numpy as np
+
+from lpsbm.solvers import dlp, solve
+
+MILLION = 10**6
+STYLES = {  # The opening, one edge, and the delimiter.
+    "numbers": ("# FromNodeId\tToNodeId\n", "{u}\t{v}\n", "\t"),
+    "names": ("source,target\n", "person-{u},person-{v}\n", ","),
+    "weights": ("source;target;weight\n", '"n{u}";"n{v}";{w}\n', ";"),
+}
+READERS = {  # Each ends with named nodes and a simple undirected graph.
+    "lpsbm": ("from lpsbm.solvers import read", "read(path, repeats='max')"),
+    "pandas + SciPy": (
+        "import numpy as np, pandas as pd, scipy.sparse as sp",
+        "t = pd.read_csv(path, sep=sep, dtype={0: str, 1: str}, keep_default_na=False)\n"
+        "ends, names = pd.factorize(t.iloc[:, :2].to_numpy().ravel())\n"
+        "w = t.iloc[:, 2] if t.shape[1] > 2 else np.ones(len(t))\n"
+        "a = sp.csr_array((w, (ends[::2], ends[1::2])), (len(names),) * 2); sp.triu(a.maximum(a.T), 1)",
+    ),
+    "networkx": (
+        "import networkx as nx",
+        "next(f := open(path)); nx.parse_edgelist(f, delimiter=sep, data=[('weight', float)])",
+    ),
+}
+CHILD = """
+import re, sys, time
+path, sep = sys.argv[1:]
+{}
+start = time.process_time()
+{}
+print(time.process_time() - start, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e3)
+"""
+
+
+def write(path, style, edges):
+    rng, (opening, row, _) = np.random.default_rng(edges), STYLES[style]
+    with path.open("w") as file:
+        file.write(opening)
+        for _ in range(edges // MILLION):
+            ends, weights = rng.integers(edges // 5, size=(2, MILLION)).tolist(), rng.random(MILLION).tolist()
+            file.writelines(row.format(u=u, v=v, w=w) for u, v, w in zip(*ends, weights, strict=True))
+
+
+def measure(reader, path, style):
+    """Seconds and peak megabytes, in a process of its own (on Linux)."""
+    command = [sys.executable, "-c", CHILD.format(*READERS[reader]), path, STYLES[style][2]]
+    seconds, megabytes = map(float, subprocess.check_output(command).split())
+    print(f"{style:8} {reader:15} {seconds:6.2f} s {megabytes:6.0f} MB")
+    return seconds, megabytes
+
+
+def load(path):
+    for style in STYLES:
+        write(path, style, MILLION)
+        times = {reader: measure(reader, path, style)[0] for reader in READERS}
+        yield times["lpsbm"] <= 3
+
+
+def scale(path):
+    costs = []
+    for edges in (MILLION, 10 * MILLION):
+        write(path, "numbers", edges)
+        costs.append(measure("lpsbm", path, "numbers"))
+    ratios = np.divide(*costs[::-1])
+    print("ten times the edges: {:.1f} times the time, {:.1f} times the memory".format(*ratios))
+    yield ratios.max() <= 13
+
+
+def command_time(*arguments):
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    return min(
+        timeit.repeat(
+            lambda: subprocess.check_output([sys.executable, *arguments]), timer=spent, number=1, repeat=3
+        )
+    )
+
+
+def start(path):
+    graph, labels = nx.gnp_random_graph(12, 0.4, seed=1), {0: "a", 1: "b"}
+    line = json.dumps({"task": "dlp"} | dlp(graph, labels, lam="1/4").answer.model.fields())
+    lpsbm = ["-m", "lpsbm.verify"]
+    path.write_text(line)
+    usage, small = command_time(*lpsbm, "--help"), command_time(*lpsbm, "solve", path)
+    cpsat = command_time("-c", "from ortools.sat.python import cp_model")
+    path.write_text(f"{line}\n" * 5001)
+    streamed = (command_time(*lpsbm, "solve", path) - small) / 5000
+    direct, named = (
+        min(timeit.repeat(call, timer=process_time, number=500)) / 500
+        for call in (lambda: solve(line), lambda: dlp(graph, labels, lam="1/4").solutions)
+    )
+    print(f"lpsbm --help {usage:.2f} s; a whole small solve {small:.2f} s; importing CP-SAT {cpsat:.2f} s")
+    print(f"12 nodes: a streamed line {streamed * 1e3:.2f} ms, of which solve() {direct * 1e3:.2f} ms")
+    print(f"12 nodes: dlp() on a networkx graph {named * 1e3:.2f} ms")
+    yield from (usage <= 0.3, small <= 2 * cpsat, named <= 1e-3)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (load, scale, start)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)} (default: all)")
+    with TemporaryDirectory() as folder:
+        met = [ok for name in parser.parse_args().parts or parts for ok in parts[name](Path(folder, "input"))]
+    sys.exit(not all(met))

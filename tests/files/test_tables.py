@@ -1,0 +1,239 @@
+"""Edge lists and label files as people save them."""
+
+import gzip
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lpsbm.solvers import InputError, read_labels
+from lpsbm.solvers.files import cells
+
+WEIGHTED = {("Ann", "Zoë"): Fraction(3, 2), ("Bob", "Zoë"): 2, ("Bob", "Cy"): Fraction(1, 4)}
+PATH = {("1", "2"): 1, ("2", "3"): 1, ("3", "4"): 1}
+BODY = "Ann,Zoë,1.5\nZoë,Bob,2\nBob,Cy,0.25\n"
+CHAIN = "".join(f"{i} {i + 1}\n" for i in range(30))
+WORDS = "ann,bob\nbob,cy\ncy,dee\ndee,eve\neve,ann\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BODY,
+        BODY.rstrip(),
+        "\ufeff" + BODY,
+        BODY.replace("\n", "\r\n"),
+        BODY.replace("\n", "\r"),
+        BODY.replace("\n", "\n\n , ,\n"),
+        BODY.replace("\n", ",,\n"),
+        BODY.replace(",", " , "),
+        BODY.replace(",", "\t"),
+        BODY.replace(",", "|"),
+        BODY.replace(",", "   "),
+        BODY.replace(",", "\xa0"),
+        BODY.replace(",", ";").replace(".", ","),
+        BODY.replace(",", "\t").replace(".", ","),
+        BODY.replace(",", " ").replace(".", ","),
+        BODY.replace("ë", "e\u0308", 1),
+        BODY.replace("1.5", "3/2").replace("0.25", "2.5e-1"),
+        BODY + "Zoë,Ann,1.50\nCy,Cy,9\n",
+        "```csv\n" + BODY + "```\n",
+        "source,target,weight\n" + BODY,
+        '"Source","Target","Weight"\n' + BODY,
+        "Von,Nach,Gewicht\n" + BODY,
+        "gene_a,gene_b,score\n" + BODY,
+        "Friends, 2024\n\nfrom,to,value\n" + BODY,
+        "Exported by,me\nRows,3\n,,\nfrom,to,value\n" + BODY,
+        "Who knows whom\n" + BODY,
+        "sep=,\n" + BODY,
+        "from,to,w\nAnn,Zoë,1.5\nfrom,to,w\nZoë,Bob,2\nBob,Cy,0.25\n",
+        "Weight,Target,Source\n1.5,Ann,Zoë\n2,Zoë,Bob\n0.25,Bob,Cy\n",
+        "Source,Target,Type,Id,Label,Weight\nAnn,Zoë,Directed,0,,1.5\nZoë,Bob,Directed,1,,2\nBob,Cy,Directed,2,,.25\n",
+        ",a,b,weight\n0,Ann,Zoë,1.5\n1,Zoë,Bob,2\n2,Bob,Cy,0.25\n",
+        ",from,to,weight\n,Ann,Zoë,1.5\n,Zoë,Bob,2\n,Bob,Cy,0.25\n",
+        '"from" "to" "weight"\n"1" "Ann" "Zoë" 1.5\n"2" "Zoë" "Bob" 2\n"3" "Bob" "Cy" 0.25\n',
+        "Ann Zoë {'weight': 1.5}\nZoë Bob {'weight': np.float64(2.0), 'c': 'x'}\nBob Cy {'weight': 0.25}\n",
+        "% sym weighted\n% 3 4 4\nAnn Zoë 1.5 1001\nZoë Bob 2\nBob Cy .25 1003\n",
+    ],
+)
+def test_a_weighted_list_reads_the_same_however_it_is_saved(load, edges, text):
+    found = load(text)
+    assert edges(found) == WEIGHTED
+    assert len(found.nodes) == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2\n2 3\n3 4\n",
+        "  1   2\n 2\t3  \n3 4 # the last\n",
+        "1\t2\n2 3\n3\t4 # the last\n",
+        "# Directed graph\n# Nodes: 4 Edges: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n#9\t9\n3\t4\n",
+        "u v\n1 2\n2 3\n3 4\n",
+        "node_1,node_2\n1,2\n2,3\n3,4\n",
+        "Zachary karate club 1977\n1 2\n2 3\n3 4\n",
+        "Network 1 of 3\n\nsource target\n1 2\n2 3\n3 4\n",
+        "Network 1\nsource target\n1 2\n2 3\n3 4\n",
+        "A title; with, marks\nsource target\n1 2\n2 3\n3 4\n",
+        "Links from sender to receiver\n1 2\n2 3\n3 4\n",
+        ",0,1\n0,1,2\n1,2,3\n2,3,4\n",
+        "from,to,time\n1,2,2001\n2,3,2002\n3,4,2003\n",
+        "1 2 {}\n2 3 {}\n3 4 {}\n",
+    ],
+)
+def test_a_numbered_list_reads_the_same_however_it_is_saved(load, edges, text):
+    found = load(text)
+    assert edges(found) == PATH
+    assert found.nodes == ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [
+        ("007 7\n7 NA\n", "007,7,NA"),
+        ("NA 7\n7 007\n", "NA,7,007"),
+        ("source,target\nNA,null\n1,1.0\n", "NA,null,1,1.0"),
+        ("node1 node2\nnode3 node4\n", "node1,node2,node3,node4"),
+        ("a b\nc d\nd e\ne f\nf g\ng h\n", "a,b,c,d,e,f,g,h"),
+        ("ann bob\n", "ann,bob"),
+        ("source,target\nsource1,target1\n", "source1,target1"),
+        ("Bob Ray\tRoom # 5\n", "Bob Ray,Room # 5"),
+        ('"#python" "C#"\n', "#python,C#"),
+        ("O'Neil,Mary Ann\n", "O'Neil,Mary Ann"),
+        ("10 9\n9 100\n", "9,10,100"),
+    ],
+)
+def test_names_stay_as_typed(load, text, nodes):
+    assert load(text).nodes == nodes.split(",")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no edges"),
+        ("source,target\n", "no edges"),
+        ("1 2\n3\n", "line 2: an edge needs two nodes"),
+        ("a b 1\nb c\n", "line 2: it has no weight"),
+        ("from,to,weight\nann,bob,n/a\nc,d,1\n", "line 2: weight.*n/a"),
+        ("a b 1\nb c inf\n", "line 2: weight"),
+        ("a b 1\nb c 2\nb a 3\n", r"lines 1 and 3: the pair \('a', 'b'\).*--repeats"),
+        ("a\tb\t1,200\nb\tc\t3\n", "line 1: .*thousands"),
+        ("a;b;0,5\nb;c;1.200\n", "line 1: .*thousands"),
+        ("from,to,weight\na,b,1,5\nb,c,2,5\n", "line 2: it has more cells than the header"),
+        ("from,to,weight,weight\na,b,1,5\n", "same name"),
+        ("1 2 3 4\n2 1\n3 1\n4 1\n", "line 1: it has more cells"),
+        ("source,weight\na,1\n", "line 1: .*--header"),
+        ("source,weight\n2,1\n", "a weight where a node should be"),
+        ('a,"b\nc,d\ne,f\n', "line 1: .*quote left open"),
+        ("#python,#rust\nc,go\n", "line 1: .*could be a comment"),
+        ("1,2\n#N/A,3\n", "line 2: .*could be a comment"),
+        ("Von,Nach\n" + WORDS, "line 1: .*--header"),
+        ("ann bob\ncy dee 1\ndee eve 2\n", "line 1: .*--header"),
+        ("source target\ntarget sink\n", "line 1: .*--header"),
+        ("31\n" + CHAIN, "line 1: .*--header"),
+        ("Wave 1\n" + CHAIN, "line 1: .*--header"),
+        ("40 31\n" + CHAIN + "0 5\n", "line 1: .*--header"),
+        ("0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"),
+        ("% bip unweighted\n1 1\n", "bipartite"),
+        ('{"nodes": [], "links": []}', "looks like JSON"),
+        ("a b\nb Zoë\n".encode("cp1252"), "line 2: not UTF-8"),
+        ("a b\n".encode("utf-16"), "line 1: not UTF-8"),
+    ],
+)
+def test_a_doubt_names_its_cause_and_line(load, text, message):
+    with pytest.raises(InputError, match=f"graph.txt: .*{message}"):
+        load(text)
+
+
+@pytest.mark.parametrize("top", ["Von,Nach\n", "Freunde\nVon,Nach\n"])
+def test_the_header_option_settles_the_doubt(load, top):
+    assert len(load(top + "x1,y1\n" + WORDS, header=True).nodes) == 7
+    assert "Von" in load("Von,Nach\n" + WORDS, header=False).nodes
+
+
+@pytest.mark.parametrize(("how", "weight"), [("sum", 10), ("min", 2), ("max", 5), ("first", 3)])
+def test_repeats_merge_as_asked(load, edges, how, weight):
+    assert edges(load("a b 3\nb a 5\na b 2\n", repeats=how)) == {("a", "b"): weight}
+
+
+def test_what_was_changed_or_skipped_is_told(load):
+    found = load("Title\nfrom,to,year\n7,007,1\n007,7,2\nx,x,3\n").fields()
+    assert (found["repeats"], found["loops"], found["isolated"], found["weighted"]) == (1, 1, 1, False)
+    for note, part in zip(found["notes"], ["title", "header", "'7' and '007'", "'year'"], strict=True):
+        assert part in note
+
+
+def test_columns_are_chosen_by_name_or_number(load, edges):
+    assert edges(load("a b 1 7\n", weight="4")) == {("a", "b"): 7}
+    assert edges(load("a b x\n", weight=None)) == {("a", "b"): 1}
+    assert load("from,to,Sign\na,b,-\nb,c,+\n", edge_labels="sign").edge_labels == ["-", "+"]
+    with pytest.raises(InputError, match=r"no edge attribute or column 'cost'.*'3'"):
+        load("a b 1\n", weight="cost")
+
+
+def test_a_compressed_file_is_read(load, edges):
+    assert edges(load(gzip.compress(BODY.encode()), "graph.csv.gz")) == WEIGHTED
+
+
+@given(
+    st.lists(st.sampled_from([*"ab7é, \n\t", "12345678", "€€€"]), max_size=40).map("".join),
+    st.sampled_from(", \t"),
+)
+def test_both_ways_to_cut_a_text_agree(text, delimiter):
+    def rows(found):
+        codes, table = iter(found.codes), {}
+        for line, width in zip(found.lines, found.widths, strict=True):
+            row = [found.texts[next(codes)].strip() for _ in range(width)]
+            table |= {line: row[: max(j for j, cell in enumerate(row) if cell) + 1]} if any(row) else {}
+        return table
+
+    assert rows(cells._by_numpy(text, delimiter)) == rows(cells._by_csv(text, delimiter))
+
+
+NODES = ["Ann", "Bob Ray", "Cy", "Dee"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,red\nBob Ray,blue\nCy,\n",
+        "Ann;red\r\nBob Ray;blue\r\nCy\r\nAnn;red\r\n",
+        'Ann red\n"Bob Ray" blue\nCy\n',
+        "\ufeffnode\tclass\nAnn\tred\nBob Ray\tblue\nCy\t\n",
+        "Node classes, 2024\n\nname,party\nAnn,red\nBob Ray,blue\nCy,\n",
+        "class,node\nred,Ann\nblue,Bob Ray\n,Cy\n",
+        "Id,Label,modularity_class\n0,Ann,red\n1,Bob Ray,blue\n2,Cy,\n",
+        ",node,label\n0,Ann,red\n1,Bob Ray,blue\n2,Cy,\n",
+    ],
+)
+def test_labels_read_the_same_however_they_are_saved(save, text):
+    assert read_labels(save(text), NODES) == {"Ann": "red", "Bob Ray": "blue", "Cy": None}
+
+
+@pytest.mark.parametrize("first", ["Zed,red", "Zed,green", "Zed,club", "9,red"])
+def test_an_unknown_node_in_the_first_row_is_not_taken_for_a_header(save, first):
+    assert len(read_labels(save(f"{first}\nAnn,red\nCy,club\n"), NODES)) == 3
+
+
+def test_labels_find_the_node_that_prints_like_them(save):
+    assert read_labels(save("Knoten,Klasse\n0,a\n1,b\n"), range(3)) == {0: "a", 1: "b"}
+    assert read_labels(save("x/,a\nZoë,b\n"), ["x/ ", "Zoe\u0308"]) == {"x/ ": "a", "Zoe\u0308": "b"}
+    assert read_labels(save("x,a\n"), ["x", "x "]) == {"x": "a"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no node"),
+        ("class\nred\nblue\n", "no node"),
+        ("Ann,red\nAnn,blue\n", "line 1: node 'Ann' has the class 'red' here, and 'blue'"),
+        ("Ann,red\n,blue\n", "line 2: it has a class but no node"),
+        ("Ann red\nBob Ray blue\n", "line 2: .*double quotes"),
+        ("0\n1\n1\n0\n", "line 1: expected a node and its class"),
+        ("node,age,town\nAnn,3,x\n", "--label-attr"),
+    ],
+)
+def test_a_doubt_about_labels_names_its_cause(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_labels(save(text), NODES)
