@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..limits import MAX_CELLS
 from .energy import Energy, Table
 from .fields import Ints, Number, items, quote, rational, spell
-from .graph import Graph
+from .graph import Graph, numbered
 from .logs import Log
 from .lp import objective, one_hot
 from .model import UNLABELED, Labels, Model, Sizes
@@ -127,6 +127,9 @@ def _potts(model: Model, weights: Table, per_weight: int, per_mismatch: int) -> 
     k = model.classes
     if len(weights) and (weights == weights[0]).all():
         distinct, kinds = weights[:1], np.zeros(len(weights), np.int64)
+    elif weights.dtype == object:
+        listed, kinds = numbered(weights.tolist())
+        distinct = np.array(listed, object)
     else:
         distinct, kinds = np.unique(weights, return_inverse=True)
     if len(distinct) * k * k > MAX_CELLS:

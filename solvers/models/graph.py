@@ -1,9 +1,12 @@
 """A simple undirected graph on the nodes 0..n−1, with exact weights."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Clamped, Context, Decimal, InvalidOperation, Overflow, Rounded, localcontext
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,9 @@ from ..limits import MAX_DIGITS, MAX_NODES
 from .fields import Ints, integer, items, quote, rational, spell
 
 _TOO_LARGE = 10**MAX_DIGITS
+_DECIMALS = re.compile(r"[-+.0-9eE]*")
+_EXACT = Context(prec=1000, Emin=-400, Emax=1000, traps=[Clamped, InvalidOperation, Overflow, Rounded])
+"""Wide enough for any doubles. What does not fit raises."""
 
 
 class Graph:
@@ -95,21 +101,54 @@ def summable(integers: NDArray[Any]) -> NDArray[Any]:
 
 
 def common_denominator(weights: Sequence[object]) -> tuple[NDArray[Any], int]:
-    """Numerators and one denominator for any numbers. Each distinct weight is read once."""
-    read: dict[object, Fraction] = {}
-    exact = []
-    for i, weight in enumerate(weights):
-        # By type too: True equals 1, and the float 0.1 equals a fraction that it does not spell.
-        key = (type(weight), weight) if getattr(weight, "__hash__", None) else i
-        if key not in read:
-            read[key] = rational(weight, f"edges[{i}] weight")
-        exact.append(read[key])
+    """Numerators and their least denominator, for any numbers. Repeats are read once."""
+    kinds = set(map(type, weights))
+    if kinds <= {int, np.int64}:
+        with suppress(OverflowError):
+            return np.array(weights, np.int64), 1
+    # What is equal may not be the same weight: True is 1, and the float 0.1 is a Decimal that it does not spell.
+    if kinds <= {str, int, Decimal, float, np.float64}:
+        with suppress(ValueError, ArithmeticError):  # The slow way names the edge that is at fault.
+            return _spelled(list(map(str, weights)))
+    return _over_one_denominator([rational(weight, f"edges[{i}] weight") for i, weight in enumerate(weights)])
+
+
+def _spelled(texts: list[str]) -> tuple[NDArray[Any], int]:
+    sample = texts[:: len(texts) // 2**14 + 1]
+    if len(set(sample)) > 0.99 * len(sample):
+        return _read(texts)
+    distinct, places = numbered(texts)
+    numerators, denominator = _read(distinct)
+    return numerators[places], denominator
+
+
+def _read(texts: list[str]) -> tuple[NDArray[Any], int]:
+    """For decimals, each step is one loop in C: a million take about a second."""
+    if not _DECIMALS.fullmatch("".join(texts)):
+        return _over_one_denominator([rational(text, "weight") for text in texts])
+    with localcontext(_EXACT) as context:
+        numbers = list(map(context.create_decimal, texts))
+        # An exact sum has as many places as the longest of its terms.
+        places = -min(0, int(sum(numbers, Decimal(0)).as_tuple().exponent))
+        numerators = list(map(int, map(Decimal(1).scaleb(places).__mul__, numbers)))
+    shared = math.gcd(10**places, *numerators)
+    whole = np.array(numerators, object)
+    return whole // shared if shared > 1 else whole, 10**places // shared
+
+
+def _over_one_denominator(numbers: list[Fraction]) -> tuple[NDArray[Any], int]:
     denominator = 1
-    for divisor in {number.denominator for number in read.values()}:
+    for divisor in {number.denominator for number in numbers}:
         denominator = math.lcm(denominator, divisor)
         if denominator >= _TOO_LARGE:
             raise InputError(f"edges: the weights' common denominator has more than {MAX_DIGITS:,} digits")
-    return np.array([x.numerator * (denominator // x.denominator) for x in exact], object), denominator
+    return np.array([x.numerator * (denominator // x.denominator) for x in numbers], object), denominator
+
+
+def numbered(values: list[Any]) -> tuple[list[Any], Ints]:
+    """The distinct values, and each value's place among them. NumPy would sort, which is slow on objects."""
+    places = dict(zip(dict.fromkeys(values), count()))
+    return list(places), np.fromiter(map(places.__getitem__, values), np.int64, len(values))
 
 
 def _columns(rows: Sequence[Any], nodes: int) -> tuple[Ints, list[object]]:
@@ -119,9 +158,15 @@ def _columns(rows: Sequence[Any], nodes: int) -> tuple[Ints, list[object]]:
         for i, row in enumerate(rows):
             if len(items(row, f"edges[{i}]")) not in (2, 3):
                 raise InputError(f"edges[{i}]: expected [u, v] or [u, v, x], got {quote(row)}")
-    pairs = rows if widths <= {2} else [row[:2] for row in rows]
-    flat = list(chain.from_iterable(pairs))
+    if widths == {3}:
+        flat = list(chain.from_iterable(rows))
+        weights = flat[2::3]
+        del flat[2::3]
+    elif widths <= {2}:
+        flat, weights = list(chain.from_iterable(rows)), []
+    else:
+        flat = [end for row in rows for end in row[:2]]
+        weights = [row[2] if len(row) == 3 else 1 for row in rows]
     if flat and not (set(map(type, flat)) == {int} and min(flat) >= 0 and max(flat) < nodes):
         flat = [integer(end, f"edges[{i // 2}] node", 0, nodes - 1) for i, end in enumerate(flat)]
-    weights = [] if widths <= {2} else [row[2] if len(row) == 3 else 1 for row in rows]
     return np.array(flat, np.int64).reshape(-1, 2), weights

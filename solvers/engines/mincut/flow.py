@@ -110,8 +110,11 @@ def _flow(network: Network, clock: Clock) -> Ints:
     """The net flow along each link."""
     _, tails, heads, forward, backward = network
     arcs = np.hstack([[tails, heads, forward], [heads, tails, backward]])
-    used = arcs[2] > 0
-    arcs, flows = arcs[:, used], np.zeros(len(used), np.int64)
+    # After a merge most arcs join the source and the sink. Those are full one way, and empty the other.
+    source, sink = network.nodes - 2, network.nodes - 1
+    flows = np.where((arcs[0] == source) & (arcs[1] == sink), arcs[2], 0)
+    used = (arcs[2] > flows) & (arcs[0] != sink) & (arcs[1] != source)
+    arcs = arcs[:, used]
     small = arcs.shape[1] <= MAX_ARCS_HERE
     flows[used] = library.flows(arcs, network.nodes) if small else _flows_apart(arcs, network.nodes, clock)
     return flows[: len(tails)] - flows[len(tails) :]
