@@ -15,6 +15,7 @@ from typing import Any
 
 from lpsbm.solvers import InputError
 
+from ..conformance.libraries import check_libraries
 from ..report import provenance, publish
 from ..report.summaries import checks
 from ..results import FORMAT
@@ -42,7 +43,7 @@ class Job:
     def run(self, progress: Callable[[str], None] | None = None) -> dict[str, Any]:
         """Check everything, write the report, and return what results.json now holds."""
         for folder in filter(None, (self.out, self.history)):
-            _require_writable(folder)
+            require_writable(folder)
         started, start = datetime.now(UTC).isoformat(timespec="seconds"), time.time()
         results = self._check(start + (self.budget or math.inf), progress or (lambda _: None))
         results |= {
@@ -83,6 +84,9 @@ class Job:
                 results["engines"] = engines.cross_check(
                     names, pool, profile=self.profile, seed=self.seed, earlier=witnesses
                 )
+        if everything:
+            # One seed for every night, so that a new failure means a new version of a library or of ours.
+            results["libraries"] = check_libraries(budget=share, progress=progress)
         claims = [name for name in self.claims if name not in pairings]
         if claims or not self.claims:
             options: dict[str, Any] = {
@@ -127,7 +131,7 @@ class Job:
         return shlex.join(words + (["--graphs", self.graphs.name] if self.graphs else []))
 
 
-def _require_writable(folder: Path) -> None:
+def require_writable(folder: Path) -> None:
     """Better now than after an hour's work."""
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from .marks import legible
 
-GROUPS = ("claims", "engines", "libraries")
+GROUPS = ("claims", "engines", "libraries", "implementations")
 """The lists of checks in a run's results."""
 
 
@@ -58,13 +58,14 @@ def moment(started: str) -> str:
 
 
 def markdown(run: dict[str, Any]) -> str:
-    verdicts = Counter(claim["verdict"] for claim in run["claims"])
+    verdicts = Counter(check["verdict"] for check in run["claims"] or checks(run))
     cases = sum(check["cases"] for check in checks(run))
     blocks = [
         f"# lpsbm: {status(run).headline}",
         f"Profile {run['profile']}, seed {run['seed']}, {moment(run['started'])}: "
         f"{counted(cases, 'case')} in {duration(run['seconds'])}.",
-        "| Verdict | Claims |\n|---|--:|" + "".join(f"\n| {v} | {n} |" for v, n in verdicts.most_common()),
+        f"| Verdict | {'Claims' if run['claims'] else 'Checks'} |\n|---|--:|"
+        + "".join(f"\n| {v} | {n} |" for v, n in verdicts.most_common()),
     ]
     lists = {"Problems": list(run.get("problems", ()))}
     for outcome, heading in (("failed", "Failed"), ("unfinished", "Not finished")):

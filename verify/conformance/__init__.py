@@ -1,0 +1,20 @@
+"""Test another implementation against the oracle: a Python function, or a command in any language."""
+
+from .declaration import FEATURES, Declaration
+from .outcome import Finding, Outcome
+from .problems import TASKS, Problem, problem_on
+from .run import assert_conforms, check
+from .verdicts import Verdict
+
+__all__ = [
+    "FEATURES",
+    "TASKS",
+    "Declaration",
+    "Finding",
+    "Outcome",
+    "Problem",
+    "Verdict",
+    "assert_conforms",
+    "check",
+    "problem_on",
+]

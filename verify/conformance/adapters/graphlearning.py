@@ -1,0 +1,20 @@
+"""graphlearning."""
+
+from typing import Any
+
+import numpy as np
+
+from ..problems import Problem
+from . import adapter, widened
+
+
+@adapter("ssl.laplace", "harmonic", tolerance=1e-3, without=["no-labels"])
+def laplace(problem: Problem) -> Any:
+    from graphlearning import ssl
+
+    labeled = np.flatnonzero(problem.y >= 0)
+    # It wants the classes that occur to be numbered from 0.
+    classes, labels = np.unique(problem.y[labeled], return_inverse=True)
+    model = ssl.laplace(problem.sparse())
+    scores = model.fit(labeled, labels)
+    return {"scores": widened(problem, scores, classes), "solutions": [classes[model.predict()]]}

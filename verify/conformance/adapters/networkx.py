@@ -1,0 +1,56 @@
+"""networkx."""
+
+from typing import Any
+
+from ..problems import Problem
+from . import adapter
+
+
+def _classify(name: str, problem: Problem) -> dict[int, int]:
+    from networkx.algorithms import node_classification
+
+    graph = problem.networkx()
+    return dict(zip(graph, getattr(node_classification, name)(graph), strict=True))
+
+
+def _group(name: str, problem: Problem, **options: Any) -> dict[int, int]:
+    from networkx import community
+
+    groups = sorted(getattr(community, name)(problem.networkx(), **options), key=len, reverse=True)
+    return {node: k for k, group in enumerate(groups) for node in group}
+
+
+@adapter("harmonic_function", "harmonic", without=["no-labels"])
+def harmonic(problem: Problem) -> Any:
+    return _classify("harmonic_function", problem)
+
+
+@adapter(
+    "local_and_global_consistency",
+    "consistency",
+    fixed={"alpha": "99/100"},
+    keeps_loops=True,
+    without=["no-labels"],
+)
+def consistency(problem: Problem) -> Any:
+    return _classify("local_and_global_consistency", problem)
+
+
+@adapter("kernighan_lin_bisection", "bisection", heuristic=True)
+def kernighan_lin(problem: Problem) -> Any:
+    return _group("kernighan_lin_bisection", problem, seed=0)
+
+
+@adapter("asyn_lpa_communities", "communities", keeps_loops=True)
+def asynchronous(problem: Problem) -> Any:
+    return _group("asyn_lpa_communities", problem, weight="weight", seed=0)
+
+
+@adapter("fast_label_propagation_communities", "communities", keeps_loops=True)
+def fast(problem: Problem) -> Any:
+    return _group("fast_label_propagation_communities", problem, weight="weight", seed=0)
+
+
+@adapter("label_propagation_communities", "communities", keeps_loops=True, without=["weights"])
+def semi_synchronous(problem: Problem) -> Any:
+    return _group("label_propagation_communities", problem)

@@ -1,0 +1,19 @@
+"""PyMetis."""
+
+from typing import Any
+
+import numpy as np
+
+from ..problems import Problem
+from . import adapter
+
+_REFUSED = ["fractional-weights", "negative-weights", "zero-weights", "self-loops"]
+
+
+@adapter("part_graph", "bisection", heuristic=True, renames=True, without=_REFUSED)
+def part_graph(problem: Problem) -> Any:
+    import pymetis
+
+    weights = problem.sparse()
+    adjacency = pymetis.CSRAdjacency(weights.indptr.tolist(), weights.indices.tolist())
+    return np.array(pymetis.part_graph(2, adjacency, eweights=weights.data.astype(int).tolist())[1])

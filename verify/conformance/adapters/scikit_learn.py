@@ -1,0 +1,35 @@
+"""scikit-learn. A callable kernel hands it the graph."""
+
+from typing import Any
+
+import numpy as np
+
+from ..problems import Problem
+from . import adapter, widened
+
+# Its `tol` of 1e-3 bounds the last step, not the error, so only a far larger error counts.
+_PROMISE: dict[str, Any] = {"without": ["no-labels"], "tolerance": 0.05}
+
+
+def _fit(name: str, problem: Problem, weights: Any) -> dict[str, Any]:
+    from sklearn import semi_supervised
+
+    model = getattr(semi_supervised, name)(kernel=lambda *_: weights)
+    model.fit(np.zeros((problem.nodes, 1)), problem.y)
+    scores = widened(problem, model.label_distributions_, model.classes_)
+    return {"scores": scores, "solutions": [model.transduction_]}
+
+
+@adapter("LabelPropagation, dense kernel", "harmonic", **_PROMISE)
+def propagation(problem: Problem) -> Any:
+    return _fit("LabelPropagation", problem, problem.matrix())
+
+
+@adapter("LabelPropagation, sparse kernel", "harmonic", **_PROMISE)
+def propagation_sparse(problem: Problem) -> Any:
+    return _fit("LabelPropagation", problem, problem.sparse())
+
+
+@adapter("LabelSpreading", "consistency", fixed={"alpha": "1/5"}, normalised=True, **_PROMISE)
+def spreading(problem: Problem) -> Any:
+    return _fit("LabelSpreading", problem, problem.matrix())

@@ -1,0 +1,126 @@
+"""The tasks whose answer is a table of scores, the classes that it gives, or both."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpsbm.solvers.exact.scores import members
+from lpsbm.solvers.models.fields import spell
+
+from ..replies import NO_CLASS, Floats, Ints, Reply
+from ..verdicts import Judgement, Verdict
+from .base import Line, Reference, at_fault, compare, figures, labels_kept, short, undefined
+from .formulas import ERROR, Iteration, Table, finished
+
+Mask = NDArray[np.bool_]
+
+
+class Scores(Reference):
+    @cached_property
+    def iteration(self) -> Iteration:
+        return Iteration(self.problem, self.declared.keeps_loops)
+
+    @cached_property
+    def exact(self) -> Table:
+        steps = self.declared.steps
+        scores = self.iteration.limit() if steps is None else self.iteration.after(steps, self.declared.start)
+        return finished(scores, self.declared)
+
+    @cached_property
+    def floats(self) -> Floats:
+        return self.exact.astype(float)
+
+    @cached_property
+    def best(self) -> Mask:
+        """The classes that cannot be ruled out."""
+        rounded = self.problem.task == "consistency"
+        size = abs(self.exact).max() + 1 if self.declared.centred else self.exact.max(axis=1, keepdims=True)
+        best = (
+            self.exact >= self._contenders(self.exact).max(axis=1, keepdims=True) - 8 * ERROR * rounded * size
+        )
+        return np.asarray(best | ~self.problem.reached[:, None], bool)
+
+    def expected(self) -> Line:
+        line: Line = {"status": "solved", "scores": [list(map(spell, row)) for row in self.exact]}
+        if self.problem.task == "consistency":
+            line |= {
+                "scores": self.floats.tolist(),
+                "error": 2**-52 * max(1.0, float(abs(self.floats).max())),
+            }
+        return line | {"argmax": list(map(list, members(self.best)))}
+
+    def alone(self, reply: Reply) -> Iterator[Judgement]:
+        declared = self.declared
+        yield from self._clamps(reply)
+        if reply.table is not None and not (declared.steps or declared.normalised or declared.centred):
+            errors = np.where(self._free(reply.table), 0, self.iteration.residual(reply.table))
+            if nodes := at_fault(errors > declared.tolerance):
+                detail = f"node {errors.argmax()} breaks its equation, so a score is off by {errors.max():.2g} or more"
+                yield Judgement("fixed point", Verdict.WRONG, detail, nodes)
+            else:
+                yield Judgement("fixed point", Verdict.RIGHT)
+
+    def judge(self, reply: Reply) -> Iterator[Judgement]:
+        if reply.undefined:
+            yield undefined("scores", True, reply, False)
+            return
+        yield from (clamps := list(self._clamps(reply)))
+        if not all(judgement.verdict.passes for judgement in clamps):
+            return
+        if reply.solutions is not None:
+            yield max(map(self._classes, reply.solutions), key=lambda judgement: judgement.verdict.rank)
+        if reply.table is not None:
+            table = np.where(self._free(self.floats)[:, None], self.floats, reply.table)
+            yield (judgement := compare("scores", table, self.floats, self.declared.tolerance))
+            if judgement.verdict.passes and "argmax" in reply.figures:
+                yield figures(self._misnamed(reply.figures["argmax"]))
+
+    def agrees(self, path: Floats, reply: Reply, tolerance: float) -> Mask:
+        """Whether each of many tables of scores is the reply's."""
+        agreed = np.ones(path.shape[:-1], bool)
+        for z in () if reply.solutions is None else reply.solutions:
+            agreed &= self._shortfall(path, z) <= tolerance
+        if reply.table is not None:
+            agreed &= (abs(path - reply.table).max(axis=-1) <= tolerance) | self._free(path)
+        return np.asarray(agreed.all(axis=-1))
+
+    def _clamps(self, reply: Reply) -> Iterator[Judgement]:
+        if self.problem.task == "harmonic" and not self.declared.centred:
+            yield labels_kept(self.problem, reply, self.declared.tolerance)
+
+    def _free(self, scores: Floats) -> Mask:
+        """The nodes whose scores the formula leaves open."""
+        declared = self.declared
+        open_ended = self.problem.task == "harmonic" or declared.normalised or declared.start == "half"
+        return np.asarray((~self.problem.reached & open_ended) | (~scores.any(axis=-1) & declared.normalised))
+
+    def _contenders(self, scores: Table) -> Table:
+        """Centring can lift a class that has no label, but no library gives such a class a column."""
+        used = np.isin(np.arange(self.problem.classes), self.problem.y)
+        return scores[..., used] if used.any() else scores
+
+    def _shortfall(self, scores: Floats, z: Ints) -> Floats:
+        """How far each node's class is behind its best, as a share of the row, however small the row is."""
+        top = self._contenders(scores).max(axis=-1)
+        behind = top - np.where(z == NO_CLASS, 0, scores[..., np.arange(len(z)), z])
+        size = np.ones_like(top) if self.declared.centred else scores.sum(axis=-1)
+        return np.asarray(behind / np.where(size > 0, size, 1) * self.problem.reached)
+
+    def _classes(self, z: Ints) -> Judgement:
+        shortfall = self._shortfall(self.floats, z)
+        if nodes := at_fault(shortfall > 2 * self.declared.tolerance):
+            i = int(shortfall.argmax())
+            own = "no class" if z[i] == NO_CLASS else f"class {z[i]}"
+            detail = f"node {i} has {own}, not class {self.best[i].argmax()}: its scores are {short(self.floats[i])}"
+            return Judgement("classes", Verdict.WRONG, detail, nodes)
+        if not self.best[np.arange(len(z)), z].all():
+            return Judgement("classes", Verdict.CLOSE)
+        return Judgement("classes", Verdict.TIE if self.best.sum() > len(z) else Verdict.RIGHT)
+
+    def _misnamed(self, argmax: list[list[int]]) -> Iterator[str]:
+        for i, (stated, row) in enumerate(zip(argmax, self.floats, strict=True)):
+            near = self.best[i] | (row >= row.max() - 2 * self.declared.tolerance)
+            if not stated or not near[stated].all():
+                yield f"its argmax of node {i} is {stated}, but the scores are {short(row)}"

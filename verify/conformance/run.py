@@ -1,0 +1,241 @@
+"""One check: put the problems, judge the answers, find the cause of the failures, and shrink each."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from lpsbm.solvers import InputError
+from lpsbm.solvers.models.fields import integer, quote
+
+from .cases import cases as drawn
+from .command import Command
+from .declaration import Declaration, features
+from .diagnosis import Explanation, Observation, diagnose
+from .function import Function, Solver
+from .outcome import Finding, Outcome
+from .problems import Problem, read_problem
+from .references import reference, solvable
+from .relations import Variant, relate, variants
+from .replies import read
+from .shrinking import shrink
+from .subject import Subject
+from .verdicts import CHECKS, RELATIONS, Fault, Judgement, Verdict
+
+CASES = 300
+TIMEOUT = 10.0
+RELATED = 6
+"""One generated problem in this many is also asked in its variants."""
+RESTARTS = 4
+"""A run ends early when a child has been lost this often, or when an answer does not come."""
+SHRINKING = 10.0
+"""Seconds, for each finding."""
+
+
+def check(
+    implementation: Solver | str | Subject,
+    task: str,
+    *,
+    problems: Iterable[Mapping[str, Any]] | None = None,
+    cases: int = CASES,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    budget: float | None = None,
+    known: Mapping[str, str] | None = None,
+    progress: Callable[[str], None] | None = None,
+    **declaration: Any,
+) -> Outcome:
+    """Test a function or a shell command on a task. The other options are those of `Declaration`.
+
+    `problems` replaces the generated cases. `timeout` is for each answer and `budget` for the whole check, in
+    seconds. `known` gives the reason for each failure that is expected, by its id.
+
+    >>> check(lambda problem: [0] * problem.nodes, "bisection", cases=20).verdict.value
+    'breaks the sizes'
+    """
+    declared = Declaration(task, **declaration)
+    for name, seconds in (("timeout", timeout), ("budget", math.inf if budget is None else budget)):
+        if not (isinstance(seconds, int | float) and seconds > 0):
+            raise InputError(f"{name}: expected a positive number of seconds, got {quote(seconds)}")
+    known = dict(known or {})
+    for name, reason in known.items():
+        if not (isinstance(reason, str) and reason.strip()):
+            raise InputError(f"known: {quote(name)} needs a reason")
+    if problems is None:
+        posed = list(drawn(declared, integer(cases, "cases", 1, 10**6), integer(seed, "seed", 0, 10**18)))
+    elif not (posed := [read_problem(fields, task) for fields in problems]):
+        raise InputError("problems: there is none")
+    with closing(_subject(implementation)) as subject:
+        run = _Run(subject, declared, timeout, budget, progress or (lambda _: None))
+        cut_short = run.survey(posed, generated=problems is None)
+        explain = diagnose(declared, run.observations)
+        trials = [trial._replace(judgement=explain(trial.seen, trial.judgement)) for trial in run.trials]
+        outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known, cut_short)
+        outcome.count([(id(trial.seen), trial.judgement) for trial in trials])
+        outcome.findings = [run.finding(alike, explain) for alike in _failures(trials)]
+    outcome.seconds = time.monotonic() - run.start
+    return outcome
+
+
+def assert_conforms(implementation: Solver | str, task: str, **options: Any) -> Outcome:
+    """`check`, for a test: it raises an `AssertionError` that shows each failure, shrunk."""
+    __tracebackhide__ = True
+    outcome = check(implementation, task, **options)
+    if not outcome.passed:
+        raise AssertionError(str(outcome))
+    return outcome
+
+
+def _subject(implementation: Solver | str | Subject) -> Subject:
+    if isinstance(implementation, Subject):
+        return implementation
+    if isinstance(implementation, str):
+        return Command(implementation)
+    if not callable(implementation):
+        raise InputError(f"implementation: expected a function or a command, got {quote(implementation)}")
+    return Function(implementation)
+
+
+class _Trial(NamedTuple):
+    seen: Observation
+    judgement: Judgement
+    other: Observation | None = None
+    """For a relation, the variant."""
+
+
+def _failures(trials: list[_Trial]) -> list[list[_Trial]]:
+    """Grouped by id, the worst group first."""
+    groups: dict[str, list[_Trial]] = {}
+    for trial in trials:
+        # Where the oracle faults the variant, that says more than the broken relation.
+        if not trial.judgement.verdict.passes and (trial.other is None or trial.other.worst.passes):
+            groups.setdefault(trial.judgement.id, []).append(trial)
+    return sorted(groups.values(), key=lambda alike: -alike[0].judgement.verdict.rank)
+
+
+class _Run:
+    def __init__(
+        self,
+        subject: Subject,
+        declared: Declaration,
+        timeout: float,
+        budget: float | None,
+        progress: Callable[[str], None],
+    ) -> None:
+        self.subject, self.declared, self.timeout, self.progress = subject, declared, timeout, progress
+        self.start = time.monotonic()
+        self.deadline = self.start + (budget or math.inf)
+        self.observations: list[Observation] = []
+        self.trials: list[_Trial] = []
+        self.slowest = 0.0
+        """Of the answers that came."""
+
+    def survey(self, problems: list[Problem], *, generated: bool) -> str:
+        """Put each problem. This returns why some were left out, if any were."""
+        for i, problem in enumerate(problems):
+            if time.monotonic() >= self.deadline:
+                return f"the budget ran out after {i:,} of {len(problems):,} problems"
+            self.progress(f"problem {i + 1:,} of {len(problems):,}")
+            seen = self.record(problem)
+            related = not generated or (i % RELATED == 0 and problem.nodes <= 12)
+            for variant in variants(problem, self.declared) if related and seen.worst.passes else ():
+                if not self.lost and (trial := self.relation(seen, variant, self.record(variant.problem))):
+                    self.trials.append(trial)
+            if self.lost and i + 1 < len(problems):
+                return (
+                    f"it stopped answering, so the check ended after {i + 1:,} of {len(problems):,} problems"
+                )
+        return ""
+
+    @property
+    def lost(self) -> bool:
+        return self.subject.restarts >= RESTARTS or self.observations[-1].worst is Verdict.TIMED_OUT
+
+    def record(self, problem: Problem) -> Observation:
+        seen = self.observe(problem, self.timeout)
+        self.observations.append(seen)
+        self.trials += [_Trial(seen, judgement) for judgement in seen.judgements]
+        return seen
+
+    def observe(self, problem: Problem, seconds: float) -> Observation:
+        right, answer, start = reference(problem, self.declared), None, time.monotonic()
+        try:
+            answer = self.subject.ask(problem, seconds)
+            self.slowest = max(self.slowest, time.monotonic() - start)
+            reply = read(problem, answer)
+        except Fault as fault:
+            return Observation(right, answer, None, [fault.judgement])
+        judged = right.judge(reply) if solvable(problem) else right.alone(reply)
+        return Observation(right, answer, reply, [Judgement("answers", Verdict.RIGHT), *judged])
+
+    def relation(self, seen: Observation, variant: Variant, other: Observation) -> _Trial | None:
+        judgement = (
+            seen.reply
+            and other.reply
+            and relate(seen.problem, self.declared, seen.reply, variant, other.reply)
+        )
+        return _Trial(seen, judgement, other) if judgement else None
+
+    def repeat(
+        self, problem: Problem, like: Judgement, explain: Explanation, seconds: float
+    ) -> _Trial | None:
+        """The same failure on another problem."""
+        seen = self.observe(problem, seconds)
+        trials: list[_Trial | None] = [_Trial(seen, explain(seen, own)) for own in seen.judgements]
+        trials += [
+            self.relation(seen, variant, self.observe(variant.problem, seconds))
+            for variant in (variants(problem, self.declared) if like.check in RELATIONS else ())
+            if variant.check == like.check
+        ]
+        return next(
+            (t for t in trials if t and (t.judgement.id, t.judgement.check) == (like.id, like.check)), None
+        )
+
+    def finding(self, alike: list[_Trial], explain: Explanation) -> Finding:
+        def size(trial: _Trial) -> tuple[int, ...]:
+            problem = trial.seen.problem
+            return CHECKS.index(trial.judgement.check), problem.nodes, len(problem["edges"])
+
+        first = best = min(alike, key=size)
+        like, hangs = first.judgement, first.judgement.verdict is Verdict.TIMED_OUT
+        self.progress(f"shrinking {like.id}")
+        # Each smaller problem may hang, so it gets little more time than any answer has needed.
+        seconds = min(self.timeout, 0.1 + 3 * self.slowest) if self.slowest else self.timeout
+        deadline = min(self.deadline, time.monotonic() + SHRINKING)
+
+        def fails(problem: Problem) -> bool:
+            nonlocal best
+            best = (trial := self.repeat(problem, like, explain, seconds)) or best
+            return trial is not None
+
+        note = ""
+        if hangs and not self.slowest:
+            note = "It answered no problem."
+        elif not any(fails(first.seen.problem) for _ in range(3)):
+            note = "It did not fail when asked again: the failure depends on chance or on earlier problems."
+        elif not shrink(first.seen.problem, self.declared, fails, lambda: time.monotonic() < deadline)[1]:
+            note = "Shrinking ran out of time, so a smaller problem may fail too."
+        if hangs and best is not first:
+            changed = best.seen.problem != first.seen.problem
+            best = (changed and self.repeat(best.seen.problem, like, explain, self.timeout)) or first
+        problem = best.seen.problem
+        return Finding(
+            best.judgement,
+            problem,
+            observed=best.seen.answer,
+            expected=best.seen.reference.expected() if solvable(problem) else None,
+            variant=best.other.problem if best.other else None,
+            count=len({id(trial.seen) for trial in alike}),
+            needs=_shared(problem, [trial.seen.problem for trial in alike]),
+            snippet=self.subject.snippet(problem, self.declared),
+            note=note,
+        )
+
+
+def _shared(smallest: Problem, failures: list[Problem]) -> list[str]:
+    """The features that every failure has. A few failures would share some by chance."""
+    shared = set(features(smallest) if len(failures) >= 5 else ()) - {"labels"}
+    for problem in failures:
+        shared = shared and shared & set(features(problem))
+    return sorted(shared)

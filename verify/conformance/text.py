@@ -1,0 +1,105 @@
+"""The entry of a check, for a terminal."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from ..command.terminal import printable, table
+from .verdicts import CHECKS
+
+Entry = dict[str, Any]
+
+MAX_DRAWN = 40
+"""Nodes."""
+MAX_LANES = 16
+MAX_WIDTH = 1_500
+"""Characters of a line. The report holds the whole."""
+
+
+def describe(entry: Entry, *, known: bool = False) -> str:
+    """A known failure gets one line, unless `known` is set."""
+    word = {"passed": "Passed", "failed": "FAILED", "unfinished": "Not finished"}[entry["outcome"]]
+    tally = ", ".join(f"{verdict} {count:,}" for verdict, count in entry["verdicts"].items())
+    lines = [
+        f"{word}: {entry['subject']} on {entry['task']}, {entry['cases']:,} answers in {entry['seconds']:.1f} s",
+        f"  verdicts  {tally}",
+        "  checks    " + ", ".join(f"{name} {_ratio(check)}" for name, check in entry["checks"].items()),
+    ]
+    if gaps := entry["gaps"]:
+        parts = [f"none in {gaps['exact']:,} of {gaps['answers']:,}"]
+        parts += [f"{name} {value:.4g}" for name, value in gaps["quantiles"].items()]
+        parts += [f"probability 0 in {gaps['impossible']:,}"] * bool(gaps["impossible"])
+        lines.append(f"  gaps      {parts[0]}" + f"; of the rest: {', '.join(parts[1:])}" * bool(parts[1:]))
+    new = sum(not finding["known"] for finding in entry["findings"])
+    lines += [f"  note      {problem}" for problem in entry["problems"][new:]]
+    for finding in entry["findings"]:
+        lines += ["", *_finding(finding, known)]
+    return "\n".join(printable(line if len(line) <= MAX_WIDTH else line[:MAX_WIDTH] + "…") for line in lines)
+
+
+def overview(entries: list[Entry]) -> str:
+    """Implementations against checks."""
+    names = [name for name in CHECKS if any(name in entry["checks"] for entry in entries)]
+    rows = [["", "version", "task", "verdict", *names]]
+    for entry in entries:
+        cells = [entry["checks"].get(name) for name in names]
+        marks = ["-" if not c else f"{c['failed']}/{c['cases']}" if c["failed"] else "ok" for c in cells]
+        rows.append([entry["id"], entry["version"], entry["task"], entry["verdict"], *marks])
+    return table(rows)
+
+
+def _ratio(check: Entry) -> str:
+    return f"{check['cases'] - check['failed']:,}/{check['cases']:,}"
+
+
+def _finding(finding: Entry, known: bool) -> Iterator[str]:
+    heading = f"{finding['verdict'].capitalize()} [{finding['id']}], in {finding['count']:,} of the answers"
+    yield heading + f". Known: {finding['known']}" * bool(finding["known"])
+    if finding["known"] and not known:
+        return
+    first, *rest = finding["detail"].split("\n")
+    yield from textwrap.wrap(first[:1].upper() + first[1:], 110, initial_indent="  ", subsequent_indent="  ")
+    yield from (f"    {line}" for line in rest)
+    yield from (f"    {line}" for line in drawing(finding))
+    parts = {name: finding[name] and json.dumps(finding[name]) for name in ("problem", "variant")}
+    parts |= {name: finding[name] for name in ("observed", "expected", "advice")} | {
+        "repeat": finding["snippet"]
+    }
+    yield from (f"  {name:<9} {text}" for name, text in parts.items() if text)
+
+
+def drawing(finding: Entry) -> list[str]:
+    """A row for each node, and to the left of the rows a bracket for each edge."""
+    problem = finding["problem"]
+    n, lanes = problem["nodes"], list[list[tuple[int, int]]]()
+    if n > MAX_DRAWN:
+        return []
+    spans = [(min(u, v), max(u, v)) for u, v, *_ in problem["edges"]]
+    for low, high in sorted(spans, key=lambda span: span[1] - span[0]):
+        free = (lane for lane in lanes if all(high < a or b < low for a, b in lane))
+        if (lane := next(free, None)) is None:
+            lanes.append(lane := [])
+        lane.append((low, high))
+    if len(lanes) > MAX_LANES:
+        return []
+    columns = {
+        "label": problem.get("labels"),
+        "observed": finding["observed_classes"],
+        "expected": finding["expected_classes"],
+    }
+    columns = {name: column for name, column in columns.items() if column}
+    rows = [["", "node", *columns, ""]]
+    for i in range(n):
+        left, joined = "", False
+        for lane in reversed(lanes):
+            low, high = next(((a, b) for a, b in lane if a <= i <= b), (-1, -1))
+            if i in (low, high):
+                left += "o" if low == high else "┌┬"[joined] if i == low else "└┴"[joined]
+                joined = True
+            else:
+                left += "│" if low >= 0 else " ─"[joined]
+            left += " ─"[joined]
+        cells = ["-" if column[i] is None else column[i] for column in columns.values()]
+        rows.append([left, i, *cells, "<" * (i in finding["nodes"])])
+    return ["", *table(rows).split("\n"), ""]

@@ -1,0 +1,83 @@
+"""What can be said about one answer."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Verdict(StrEnum):
+    """From the best to the worst. The first four pass."""
+
+    RIGHT = "right"
+    TIE = "valid tie"
+    CLOSE = "within tolerance"
+    GAP = "gap"
+    EARLY = "stopped too early"
+    FORMULA = "another formula"
+    SIZES = "breaks the sizes"
+    WRONG = "wrong"
+    NOT_FINITE = "not finite"
+    GARBAGE = "garbage"
+    CRASHED = "crashed"
+    TIMED_OUT = "timed out"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+    @property
+    def passes(self) -> bool:
+        return self.rank <= Verdict.GAP.rank
+
+
+_RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
+
+ADVICE = {
+    Verdict.EARLY: "Iterate for longer, or solve the system directly. If the number of steps is part of the "
+    "method, declare `steps`; if the error is acceptable, declare a larger `tolerance`.",
+    Verdict.FORMULA: "Change the code, or check it against the formula that it does compute.",
+    Verdict.SIZES: "Keep the sizes exactly: an assignment with other sizes is no solution, however cheap.",
+    Verdict.WRONG: "Run the snippet in a debugger, and keep its problem as a test.",
+    Verdict.NOT_FINITE: "Look for a division by a degree or a row sum of 0, or a logarithm of 0.",
+    Verdict.GARBAGE: "Give exactly one answer for each problem, and send other output to standard error.",
+    Verdict.CRASHED: "Fix the crash, or declare with `without` that such input is not supported.",
+    Verdict.TIMED_OUT: "Flush after each answer line. If it is only slow, raise `timeout` or lower `max_nodes`.",
+}
+
+RELATIONS = ("renumber", "rename", "isolated node", "self-loop")
+CHECKS = (
+    "answers",
+    "labels kept",
+    "sizes",
+    "optimum",
+    "classes",
+    "scores",
+    "marginals",
+    "fixed point",
+    "figures",
+    *RELATIONS,
+)
+"""In the order in which they are shown."""
+
+
+class Judgement(NamedTuple):
+    check: str
+    verdict: Verdict
+    detail: str = ""
+    nodes: tuple[int, ...] = ()
+    """Those that are at fault."""
+    gap: float | None = None
+    """How far a heuristic is from the exact answer."""
+    cause: str = ""
+    """One word for the mistake, where it is known."""
+
+    @property
+    def id(self) -> str:
+        """Failures with the same id are one finding."""
+        return f"{self.verdict}:{self.cause or self.check}".replace(" ", "-")
+
+
+class Fault(Exception):
+    """There is no answer to judge."""
+
+    def __init__(self, verdict: Verdict, detail: str, cause: str = "", nodes: tuple[int, ...] = ()) -> None:
+        self.judgement = Judgement("answers", verdict, detail, nodes, cause=cause)
