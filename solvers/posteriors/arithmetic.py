@@ -15,6 +15,10 @@ from ..models.energy import Energy, Table
 from ..models.fields import Ints
 from ..models.logs import coprime_bases
 from .bits import Bits, has_zeros, joined
+from .interface import OutOfReach
+
+MAX_BITS = 2**20
+"""Of an exact fraction. Reducing a longer one would take seconds, and cannot be interrupted."""
 
 
 class Arithmetic(ABC):
@@ -149,6 +153,7 @@ class Integers(Arithmetic):
             for table, uses in exact.terms()
             for row, count in zip(table, uses.tolist(), strict=True)
         )
+        require_short(self.length)
         # Most weights hold a small part of the graph, and a long one is mostly multiplied by a short one.
         seconds = 4e-7 if self.vanishing else 6e-8
         self.rates = Rates(
@@ -187,6 +192,11 @@ class Integers(Arithmetic):
     def _timed_product(self, a: Any, b: Any) -> Any:
         self.clock.check()
         return a * b
+
+
+def require_short(bits: float) -> None:
+    if bits > MAX_BITS:
+        raise OutOfReach(f"its fractions would have more than {MAX_BITS * math.log10(2):,.0f} digits")
 
 
 def length(log: Log) -> float:

@@ -6,6 +6,7 @@ difference that is good to the last place.
 
 import math
 from fractions import Fraction
+from itertools import starmap
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from ..models.logs import scaled_log
 
 POINT = 96
 """Binary places of a cost, so that its rounding is lost even in a sum over 10¹⁴ pairs."""
-FEW_NODES = 128
-"""Up to here, the 53 places of the machine's logarithm do as well."""
+FEW = 128
+"""Up to so many nodes, and powers of a base, the 53 places of the machine's logarithm do as well."""
 UNSEEN = 1_150
 """Even 2⁶⁴ weights that are this many bits below another do not make the least double beside it."""
 
@@ -29,19 +30,12 @@ class Bits:
     """No sum of costs has more bits, up or down."""
 
     def __init__(self, exact: Energy) -> None:
-        log2 = _quick_log2 if exact.nodes <= FEW_NODES else _fine_log2
-
-        def price(cost: Log) -> int:
-            return sum(power * (log2(base) if base else zero) for base, power in cost.powers.items())
-
-        # A factor of 0 becomes one so small that nothing else, nor the number of assignments, makes up for it.
-        zero = 0
-        self.energy = exact.map(np.frompyfunc(price, 1, 1))
+        self.energy = _priced(exact, 0)
         self.largest = _largest(self.energy)
+        # A factor of 0 becomes one so small that no other factors, and no number of ties, make up for it.
         self._zero = 4 * (self.largest + UNSEEN)
         if has_zeros(exact):
-            zero = -self._zero << POINT
-            self.energy = exact.map(np.frompyfunc(price, 1, 1))
+            self.energy = _priced(exact, self._zero)
             self.largest = _largest(self.energy)
         self._places = 50 - self.largest.bit_length()
         if self._places < 0:
@@ -70,6 +64,18 @@ def has_zeros(exact: Energy) -> bool:
 def joined(costs: Table) -> Table:
     """The two parts in one double. It is accurate once the coarse part is small."""
     return costs.real + costs.imag if costs.dtype.kind == "c" else costs
+
+
+def _priced(exact: Energy, zero: int) -> Energy:
+    """A factor of 0 costs `zero` bits."""
+
+    def term(base: int, power: int) -> int:
+        if not base:
+            return -power * zero << POINT
+        return power * (_quick_log2(base) if max(exact.nodes, abs(power)) <= FEW else _fine_log2(base))
+
+    price = np.frompyfunc(lambda cost: sum(starmap(term, cost.powers.items())), 1, 1)
+    return exact.map(price)
 
 
 def _largest(energy: Energy) -> int:

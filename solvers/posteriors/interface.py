@@ -26,3 +26,7 @@ class Offer(NamedTuple):
 
 class OutOfReach(Exception):
     """The sum cannot be finished within the limits. The message says which one."""
+
+    def __init__(self, reason: str, *, needs_time: bool = False) -> None:
+        super().__init__(reason)
+        self.needs_time = needs_time

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..models import Log
+from ..models.block import BlockModel
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
 
@@ -16,8 +17,9 @@ class Pins:
     possible: bool
     """False if the nodes' own factors and the sizes already rule out every assignment."""
 
-    def __init__(self, energy: Energy) -> None:
-        self._whole, k = energy, energy.classes
+    def __init__(self, model: BlockModel) -> None:
+        self._model, self._whole = model, model.energy()
+        energy, k = self._whole, model.classes
         allowed = np.array([[not cost.zeros for cost in row] for row in energy.node_tables])
         if energy.sizes is not None:
             allowed &= np.array(energy.sizes) > 0
@@ -30,8 +32,17 @@ class Pins:
             self.free[0] = True
             self._taken[self.classes[0]] -= 1
 
-    def rest(self) -> Energy:
-        """The energy of the free nodes, up to a constant. Their edges to pinned nodes join their own tables."""
+    def rest(self) -> tuple[Energy, Log]:
+        """The energy E of the free nodes, and the constant c for which the log of the joint is c − E."""
+        energy = _from_first_entries(self._folded())
+        sizes = energy.sizes or [energy.nodes] + [0] * (energy.classes - 1)
+        # Any one assignment tells the constant.
+        z = self.classes.copy()
+        z[self.free] = np.repeat(np.arange(energy.classes), sizes)
+        return energy, self._model.score(z[None])[0] + _at(energy, z[self.free])
+
+    def _folded(self) -> Energy:
+        """A free node's edges to pinned nodes join its own table."""
         energy, free = self._whole, self.free
         if free.all():
             return energy
@@ -58,11 +69,6 @@ class Pins:
             sizes=energy.sizes and tuple((energy.sizes - self._taken).tolist()),
         )
 
-    def assignment(self, rest: Ints) -> Ints:
-        z = self.classes.copy()
-        z[self.free] = rest
-        return z
-
     def marginals(self, rest: Table) -> Table:
         whole = np.zeros((len(self.free), rest.shape[1]), rest.dtype)
         whole[range(len(whole)), self.classes] = 1
@@ -77,5 +83,25 @@ class Pins:
         return whole
 
 
+def _from_first_entries(energy: Energy) -> Energy:
+    """The same less a constant, so that a table that tells no classes apart is all 0."""
+    nodes, edges, pairs = energy.node_tables, energy.edge_tables, energy.pair_table
+    return replace(
+        energy,
+        node_tables=nodes - nodes[:, :1],
+        edge_tables=edges - edges[:, :1, :1],
+        pair_table=pairs - pairs[:1, :1],
+    )
+
+
+def _at(energy: Energy, z: Ints) -> Log:
+    """`Energy.at` by counts, since a sum of two `Log`s is slow. Pairs are left out: they are 0 when the
+    sizes are fixed, and when all nodes have the first class."""
+    k, (u, v) = energy.classes, energy.ends.T
+    return _weighed(np.bincount(energy.node_kinds * k + z), energy.node_tables) + _weighed(
+        np.bincount((energy.edge_kinds * k + z[u]) * k + z[v]), energy.edge_tables
+    )
+
+
 def _weighed(counts: Ints, costs: Table) -> Log:
-    return Log.total(zip(counts.tolist(), costs, strict=True))
+    return Log.total(zip(counts.tolist(), costs.flat, strict=False))

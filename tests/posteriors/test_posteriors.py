@@ -53,7 +53,7 @@ def as_if_large(patch):
     patch.setattr(groups, "ONE_GROUP", 0)
     patch.setattr(groups, "SIDE", 3)
     patch.setattr(sweep, "DIRECT", 1)
-    patch.setattr(bits, "FEW_NODES", 0)
+    patch.setattr(bits, "FEW", 0)
     patch.setattr(tables, "BLOCK", 8)
     patch.setattr(plan, "LEAF", 8)
     patch.setattr(elimination, "ENTRIES", 200)
