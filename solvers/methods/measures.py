@@ -40,7 +40,7 @@ def _confusion(truth: Classes, assignment: Classes, limit: int) -> Ints:
     if not len(true):
         raise InputError("truth: there are no nodes to score")
     given = items(_plain(assignment), "assignment", len(true), "node")
-    found = indices((0 if k is None else k for k in given), "assignment", limit)
+    found = indices(given, "assignment", limit, 0)
     k = max(true.max(), found.max()) + 1
     return np.bincount((true * k + found)[[x is not None for x in given]], minlength=k * k).reshape(k, k)
 

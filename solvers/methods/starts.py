@@ -1,6 +1,7 @@
 """Where variational EM begins. From most random points it falls to the uniform fixed point."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,15 +17,8 @@ _DOUBT = 0.1
 
 def beginnings(matrix: Any, y: Mask, rng: "np.random.Generator", clock: Clock) -> Iterator[Floats]:
     """Class probabilities, without end: spectral clusters, the labels, bands of degree, and random ones."""
-    (n, k), degrees = y.shape, matrix.sum(axis=1)
-
-    def soften(clusters: Ints) -> Floats:
-        hard = np.arange(k)[:, None] == clusters
-        if y.any():
-            hard = hard[matching(y.T.astype(float) @ hard.T).tolist()]
-        return np.asarray((1 - _DOUBT) * hard.T + _DOUBT / k)
-
-    points = _embedding(matrix, degrees, k, rng, clock)
+    (n, k), degrees, soften = y.shape, matrix.sum(axis=1), partial(_soften, y)
+    points = _embedding(matrix, k, rng, clock)
     yield soften(_cluster(points, k, rng, clock))
     if y.any():
         yield np.where(y.any(axis=1, keepdims=True), (1 - _DOUBT) * y + _DOUBT / k, 1 / k)
@@ -37,8 +31,35 @@ def beginnings(matrix: Any, y: Mask, rng: "np.random.Generator", clock: Clock) -
         yield soften(_cluster(points, k, rng, clock))
 
 
-def _embedding(matrix: Any, degrees: Floats, count: int, rng: "np.random.Generator", clock: Clock) -> Floats:
+def resplits(matrix: Any, y: Mask, q: Floats, rng: "np.random.Generator", clock: Clock) -> Iterator[Floats]:
+    """`q` with two classes pooled and split afresh, the most confused pair first.
+
+    Two small classes can be plain in their own subgraph, and yet be lost in the spectrum of the whole.
+    """
+    if q.shape[1] < 3:
+        return
+    pairs, shared = np.triu_indices(q.shape[1], 1), q.T @ q
+    confusion = shared[pairs] / (shared.diagonal()[pairs[0]] * shared.diagonal()[pairs[1]] + 1e-300) ** 0.5
+    for pair in np.transpose(pairs)[np.argsort(-confusion, kind="stable")]:
+        clusters = q.argmax(axis=1)
+        if len(nodes := np.flatnonzero(np.isin(clusters, pair))):
+            clusters[nodes] = pair[
+                _cluster(_embedding(matrix[nodes][:, nodes], 2, rng, clock), 2, rng, clock)
+            ]
+            yield _soften(y, clusters)
+
+
+def _soften(y: Mask, clusters: Ints) -> Floats:
+    """Probabilities near the clusters, which are renamed to agree with the labels."""
+    hard = np.arange(y.shape[1])[:, None] == clusters
+    if y.any():
+        hard = hard[matching(y.T.astype(float) @ hard.T).tolist()]
+    return np.asarray((1 - _DOUBT) * hard.T + _DOUBT / y.shape[1])
+
+
+def _embedding(matrix: Any, count: int, rng: "np.random.Generator", clock: Clock) -> Floats:
     """Eigenvectors of the regularised adjacency, by magnitude, since disassortative ones are negative."""
+    degrees = matrix.sum(axis=1)
     if not matrix.nnz:
         return np.zeros((len(degrees), 1))
     scale = (degrees + degrees.mean()) ** -0.5

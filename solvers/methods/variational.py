@@ -6,7 +6,7 @@ As printed, the E-step counts a neighbour as a non-edge too, and the M-step coun
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from ..models.fields import integer, quote
 from ..models.model import Labeled, Labels
 from ..models.plsbm import PAIRS
 from .common import Estimate, adjacency, decided, generator, positive, unsettled
-from .starts import beginnings
+from .starts import beginnings, resplits
 
 _TRIAL_SWEEPS = 20
 _TINY = 1e-300
@@ -156,22 +156,27 @@ def vem(
 ) -> Fit:
     """Fit the SBM, or with labels the PLSBM. Each start gets a few sweeps, and the best one goes on.
 
+    With three classes or more, up to half as many further starts split pairs of the best one's classes afresh.
+
     >>> triangles = Graph(6, [(0, 1), (0, 2), (1, 2), (3, 4), (3, 5), (4, 5)])
     >>> vem(triangles, [0, None, None, 1, None, None], classes=2).assignment
     [0, 0, 0, 1, 1, 1]
     """
     clock, rng, tolerance = Clock(time_limit), generator(seed), positive(tolerance, "tolerance")
     starts, max_sweeps = integer(starts, "starts", 1, 10**6), integer(max_sweeps, "max sweeps", 1, 10**9)
-    steps, best = Steps(graph, labels, classes=classes, pairs=pairs), None
-    trials = clock_share(clock, 2 / 3)
-    for q in islice(beginnings(steps.matrix, steps.y, rng, trials), starts):
-        ascent = _Ascent(steps, q)
-        ascent.climb(min(_TRIAL_SWEEPS, max_sweeps), tolerance, trials)
-        if best is None or ascent.trace[-1] > best.trace[-1]:
-            best = ascent
-        if hurried := not trials.left:
-            break
-    assert best is not None
+    steps, trials = Steps(graph, labels, classes=classes, pairs=pairs), clock_share(clock, 2 / 3)
+
+    def tried(points: Iterator[Floats], count: int) -> Iterator[_Ascent]:
+        for q in islice(points, count):
+            ascent = _Ascent(steps, q)
+            ascent.climb(min(_TRIAL_SWEEPS, max_sweeps), tolerance, trials)
+            yield ascent
+            if not trials.left:
+                return
+
+    best = max(tried(beginnings(steps.matrix, steps.y, rng, trials), starts), key=_Ascent.height)
+    again = tried(resplits(steps.matrix, steps.y, best.q, rng, trials), starts // 2)
+    best, hurried = max(chain([best], again), key=_Ascent.height), not trials.left
     best.climb(max_sweeps, tolerance, clock)
     q, (pi, gamma, alpha) = best.q, best.parameters
     message = "not converged: time ran out before every start was tried" if hurried else None
@@ -195,6 +200,9 @@ class _Ascent:
         self.steps, self.change, self.streak = steps, np.inf, 0
         self.trace = [self._move_to(np.asfortranarray(q))]
         self.previous = self.q
+
+    def height(self) -> float:
+        return self.trace[-1]
 
     def _move_to(self, q: Floats) -> float:
         self.q, self.around = q, self.steps.neighbours(q)
