@@ -1,0 +1,66 @@
+"""Rerun the papers' experiments, and write their plots as SVG and their data as CSV.
+
+  figure-2    Figure 2 of Yamaguchi and Hayashi, with a control, and accuracy against the detectability bound
+  gaps        LP beside exact DLP, and variational EM beside the exact MAP
+  transition  the labeled SBM's phase transition: BP, the spectral method, exact bisection and correlations
+
+The same seed gives the same numbers on any number of cores. `lpsbm verify` gives the verdicts that rest on them.
+"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from .terminal import OK, printable, table
+from .verify import _whole
+
+EXAMPLES = """\
+examples:
+  lpsbm experiment figure-2
+  lpsbm experiment gaps transition --size reduced --seed 7 --out results
+"""
+
+NAMES = ("figure-2", "gaps", "transition")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
+    option("names", nargs="+", choices=(*NAMES, "all"), metavar="NAME", help=f"{', '.join(NAMES)} or all")
+    option("--size", choices=("quick", "reduced", "full"), default="full", help="default: %(default)s")
+    option("--seed", type=_whole(0), default=0, metavar="N", help="default: %(default)s")
+    option(
+        "--out", type=Path, default="reports/latest/experiments", metavar="DIR", help="default: %(default)s"
+    )
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--workers", type=_whole(1), metavar="N", help="local processes; default: one for each core")
+    where("--scheduler", metavar="ADDRESS", help="draw the graphs on this Dask cluster")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from ..experiments import EXPERIMENTS, measure
+    from ..experiments.outputs import files, summary
+    from ..experiments.panels import draws
+    from ..nightly.shards import Pool
+    from ..report import atomic
+
+    # A folder that cannot be written is refused now, not after minutes of work.
+    args.out.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=args.out).close()
+    with Pool(workers=args.workers, scheduler=args.scheduler) as pool:
+        for name in NAMES if "all" in args.names else dict.fromkeys(args.names):
+            figures = EXPERIMENTS[name]
+            total = sum(1 for figure in figures for _ in draws(figure, args.size, args.seed))
+            with tqdm(desc=name, total=total, unit=" graphs", disable=None, leave=False) as bar:
+                over = partial(pool.map, progress=bar.update)
+                found = measure(*figures, size=args.size, seed=args.seed, over=over)
+            texts = files(name, found)
+            atomic.write_all(args.out, texts)
+            for figure in figures:
+                print(figure.title, table(summary(figure, found)), "", sep="\n")
+            print(
+                f"{name}: {found.graphs:,} graphs. In {printable(args.out)}: {', '.join(texts)}", flush=True
+            )
+    return OK

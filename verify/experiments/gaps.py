@@ -1,0 +1,101 @@
+"""The gaps that Yamaguchi and Hayashi call small: LP against exact DLP, and VEM against the exact MAP."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from lpsbm.solvers import Dlp, Plsbm
+from lpsbm.solvers.methods import Sample, propagate, sample_plsbm, vem
+
+from .classification import SHARES, blocks, planted
+from .panels import Figure, Panel, Score, Scores, plan
+from .scoring import lp_score, optima, tested, vem_score
+
+POWERS = range(-4, 1)
+BEST = "DLP, best in hindsight"
+
+
+def _dlp(sample: Sample[Plsbm], lam: Fraction, sizes: list[int] | None = None) -> Score:
+    model = Dlp(sample.graph, classes=2, lam=lam, labels=sample.labels, sizes=sizes)
+    return Score(tested(sample, *optima(model)))
+
+
+def _by_share(share: str, seed: int) -> Scores:
+    sample = planted(share, seed)
+    found = propagate(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    exact = {lam: _dlp(sample, lam) for lam in {found.lam, *(Fraction(10) ** power for power in POWERS)}}
+    return {"LP": lp_score(sample, found), "DLP": exact[found.lam], BEST: max(exact.values())}
+
+
+def _by_lambda(power: int, seed: int) -> Scores:
+    sample, lam = planted("0.5", seed), Fraction(10) ** power
+    found = propagate(sample.graph, sample.labels, classes=2, lam=lam, time_limit=None)
+    return {"LP": lp_score(sample, found), "DLP": _dlp(sample, lam)}
+
+
+LARGE_GAP = Figure(
+    "dlp-lp",
+    "LP and exact DLP at N = 1,000",
+    "The setting of Figure 2(a). DLP has free sizes, as in Definition 3, and is solved by a minimum cut. "
+    "It takes LP's λ, or whichever power of ten from 0.0001 to 1 scores best on that graph.",
+    [
+        Panel(
+            "share",
+            "λ by cross-validation",
+            "labeled share",
+            "accuracy",
+            _by_share,
+            (plan(3, ["0.5"]), plan(2, SHARES[::2]) | {"0.5": 8}, plan(20, SHARES)),
+            (0.3, 1),
+        ),
+        Panel(
+            "lambda",
+            "half of the nodes labeled",
+            "log₁₀ λ",
+            "accuracy",
+            _by_lambda,
+            (plan(2, POWERS[1::2]), plan(2, POWERS), plan(20, POWERS)),
+            (0.3, 1),
+        ),
+    ],
+)
+
+
+def _small(nodes: int, seed: int) -> Sample[Plsbm]:
+    pi, halves = blocks(["0.6"] * 2, "0.25"), [nodes // 2] * 2
+    return sample_plsbm(nodes, pi=pi, gamma=["1/2"] * 2, alpha="0.9", labeled="1/4", sizes=halves, seed=seed)
+
+
+def _sized(nodes: int, seed: int) -> Scores:
+    sample = _small(nodes, seed)
+    found = propagate(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    sizes = np.bincount(sample.truth).tolist()
+    return {
+        "LP": lp_score(sample, found),
+        "DLP": _dlp(sample, found.lam),
+        "DLP, true sizes": _dlp(sample, found.lam, sizes),
+    }
+
+
+def _map(nodes: int, seed: int) -> Scores:
+    sample = _small(nodes, seed)
+    fit = vem(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    return {
+        "VEM": vem_score(sample, fit, match=True),
+        "MAP, VEM's parameters": Score(tested(sample, *optima(fit.model()), match=True), fit.converged),
+        "MAP, true parameters": Score(tested(sample, *optima(sample.model), match=True)),
+    }
+
+
+_PLANS = plan(3, [12, 16]), plan(10, [12, 16, 20]), plan(100, range(12, 37, 4))
+
+SMALL_GAPS = Figure(
+    "small-gaps",
+    "The gaps at sizes that are solved exactly",
+    "Two equal classes, edge probabilities 0.6 and 0.25, a quarter of the nodes labeled, and α = 0.9. DLP takes "
+    "LP's cross-validated λ. VEM and MAP are scored under the best matching of classes.",
+    [
+        Panel("sized", "LP and exact DLP", "nodes", "accuracy", _sized, _PLANS, (0.3, 1)),
+        Panel("map", "VEM and exact MAP", "nodes", "accuracy", _map, _PLANS, (0.3, 1)),
+    ],
+)
