@@ -15,18 +15,22 @@ class Attempt(NamedTuple):
     seconds: float = math.inf
 
 
+def obvious(exact: Energy) -> str:
+    """The engine, where a model's own energy settles it. Otherwise `auto`."""
+    if exact.nodes <= 64 and exact.classes**exact.nodes <= 2**21:
+        return "sweep"
+    return "mincut" if not exact.logarithmic and mincut.applies(exact) else "auto"
+
+
 def choose(energy: Energy, clock: Clock) -> list[Attempt]:
+    """For the rest, once they are priced in integers."""
     n, k = energy.nodes, energy.classes
     bits = n * math.log2(k)
-    if n <= 64 and bits <= 21:
-        return [Attempt("sweep")]
-    if mincut.applies(energy):
-        return [Attempt("mincut")]
     sparse = 2 * len(energy.ends) <= n * (10 if k == 2 else 7.5)
     if sparse and _eliminates(energy, 0.02, clock):
         return [Attempt("elimination")]
-    if not buckets_fit(energy):
-        return [Attempt("dolls" if dolls_fit(energy) else "cpsat")]
+    if dolls_fit(energy) and not buckets_fit(energy):
+        return [Attempt("dolls")]
     if not dolls_fit(energy) or bits > (80 if sparse else 200):
         return [Attempt("buckets")]
     # Structure tells only so much: strong labels or clear clusters favour buckets at any density.

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..clock import Clock, OutOfTime, Progress
 from ..engines import CAPACITY, ENGINES, brute, load
-from ..engines.choice import Attempt, choose
+from ..engines.choice import Attempt, choose, obvious
 from ..engines.interface import Found, Request
 from ..errors import EngineError, InputError
 from ..limits import LISTED_CELLS, MAX_CELLS, MAX_DIGITS, MAX_SOLUTIONS, TIME_LIMIT
@@ -49,12 +49,9 @@ def optimum(
     if engine != "auto" and engine not in ENGINES:
         raise InputError(f"engine: expected one of auto, brute, {', '.join(ENGINES)}; got {quote(engine)}")
     exact = model.energy()
+    engine = obvious(exact) if engine == "auto" else engine
     pricing = Pricing(exact, ENGINES.get(engine, CAPACITY))
-    attempts = [Attempt(engine)]
-    if engine == "auto":
-        attempts = choose(pricing.energy, clock)
-        if ENGINES[attempts[0].engine] != CAPACITY and not pricing.exact:
-            pricing = Pricing(exact, ENGINES[attempts[0].engine])
+    attempts = choose(pricing.energy, clock) if engine == "auto" else [Attempt(engine)]
     return _Run(model, attempts, pricing, clock).answer(limit)
 
 
@@ -101,8 +98,8 @@ class _Run:
             if self.clock.progress and energy is self.pricing.energy:
                 self._report(z, max(bound, proved))
 
-        for self.engine, seconds in self.attempts:
-            engine = load(self.engine)  # The import is no part of the attempt.
+        for name, seconds in self.attempts:
+            self.engine, engine = name, load(name)  # The import is no part of the attempt.
             clock = self.clock.within(seconds)
             try:
                 found = engine.search(energy, Request(slack, limit, clock, report, start))

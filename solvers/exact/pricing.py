@@ -24,7 +24,7 @@ class Pricing:
     def __init__(self, exact: Energy, capacity: int | None) -> None:
         self._step: int | None = None
         exact = _grounded(exact)
-        if not isinstance(exact.pair_table[0, 0], Log):
+        if not exact.logarithmic:
             self._step = (
                 math.gcd(*(int(np.gcd.reduce(t, axis=None, initial=0)) for t, _ in exact.terms())) or 1
             )

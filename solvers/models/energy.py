@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .fields import Ints
+from .logs import Log
 
 Table = NDArray[Any]
 
@@ -39,6 +40,10 @@ class Energy:
     @property
     def classes(self) -> int:
         return len(self.pair_table)
+
+    @property
+    def logarithmic(self) -> bool:
+        return isinstance(self.pair_table[0, 0], Log)
 
     @property
     def unary(self) -> Table:

@@ -2,9 +2,10 @@
 
 import re
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -89,14 +90,14 @@ def law(value: object, field: str, length: int | None = None, each: str = "") ->
     return shares
 
 
-def indices(values: Iterable[object], field: str, count: int) -> Ints:
-    """Whole numbers below `count`."""
-    return np.array(
-        [
-            value
-            if type(value) is int and 0 <= value < count
-            else integer(value, f"{field}[{i}]", 0, count - 1)
-            for i, value in enumerate(values)
-        ],
-        dtype=np.int64,
+def indices(values: Sequence[Any], field: str, count: int, blank: int | None = None) -> Ints:
+    """Whole numbers below `count`. If `blank` is given, it stands in for `None`."""
+    plain = set(map(type, values)) <= {int, NoneType} and all(
+        blank is not None if value is None else 0 <= value < count for value in set(values)
     )
+    if not plain:
+        values = [
+            None if value is None and blank is not None else integer(value, f"{field}[{i}]", 0, count - 1)
+            for i, value in enumerate(values)
+        ]
+    return np.array([blank if value is None else value for value in values], np.int64)

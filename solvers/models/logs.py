@@ -135,7 +135,7 @@ def coprime_bases(logs: Iterable[Log]) -> list[int]:
 def scaled_log(base: int, bits: int) -> int:
     """An integer s with s ≤ 2^bits · ln(base) < s + 2."""
     context = Context(prec=bits // 3 + 20)
-    return math.floor(Fraction(context.ln(base)) * 2**bits - Fraction(1, 2))
+    return math.floor(Fraction(context.ln(base)) * (1 << bits) - Fraction(1, 2))
 
 
 def _multiplicity(number: int, base: int) -> int:

@@ -32,9 +32,9 @@ class Labeled:
         self.labels: Ints = np.full(graph.nodes, UNLABELED)
         """Each node's class, or `UNLABELED`."""
         if labels is not None:
-            given = items(labels, "labels", graph.nodes, "node")
-            self.labels = indices((0 if y is None else y for y in given), "labels", self.classes)
-            self.labels[[y is None for y in given]] = UNLABELED
+            self.labels = indices(
+                items(labels, "labels", graph.nodes, "node"), "labels", self.classes, UNLABELED
+            )
 
     def label_list(self) -> list[int | None]:
         return [None if y == UNLABELED else y for y in self.labels.tolist()]

@@ -161,7 +161,7 @@ def test_any_assignment_can_be_judged_when_ties_are_too_many():
         answer.gap([0] * 60)
 
 
-@pytest.mark.parametrize("engine", ["brute", "cpsat", "ilp", "auto"])
+@pytest.mark.parametrize("engine", ["brute", "cpsat", "ilp", "dolls", "buckets", "auto"])
 @pytest.mark.parametrize("task", ["dlp", "map"])
 def test_a_run_out_of_time_is_stopped_with_a_bound(engine, task):
     graph, labels, sizes = planted(0, 90, 3, 0.5, 0.45)
@@ -178,6 +178,78 @@ def test_a_run_out_of_time_is_stopped_with_a_bound(engine, task):
     assert (float(answer.value) - answer.bound) * model.sense > 0
     with pytest.raises(InputError, match="no proved optimum"):
         answer.is_optimal(answer.solutions[0])
+
+
+def mid_sized(seed, n, k, inside, across):
+    """Seeds go through both tasks, fixed and free sizes, signed weights, and labels that outweigh edges."""
+    rng = random.Random(seed)
+    graph, labels, sizes = planted(seed, n, k, inside, across)
+    known = {"classes": k, "labels": labels, "sizes": [sizes, sizes, sorted(sizes), None][seed % 4]}
+    if seed % 3 == 0:
+        upper = {(i, j): Fraction(rng.randint(1, 9), 10) for i in range(k) for j in range(i, k)}
+        pi = [[upper[min(i, j), max(i, j)] for j in range(k)] for i in range(k)]
+        return Plsbm(graph, pi=pi, gamma=[Fraction(1, k)] * k, alpha="4/5", pairs="unordered", **known)
+    if seed % 5 == 0:
+        graph = Graph(n, [(u, v, rng.choice([-2, 1, 3, 10**9])) for u, v, _ in graph])
+    return Dlp(graph, lam=rng.choice(["1/4", "-1/4", "1", "1/100", TINY]), **known)
+
+
+@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("shape", [(23, 2, 0.6, 0.4), (15, 3, 0.6, 0.3), (11, 4, 0.6, 0.4), (9, 6, 0.7, 0.5)])
+def test_the_bounds_lose_nothing_that_a_sweep_finds(shape, seed):
+    model = mid_sized(seed, *shape)
+    expected = outcome(optimum(model, engine="sweep", max_solutions=10**5))
+    for engine in ("dolls", "buckets", "auto"):
+        assert outcome(optimum(model, engine=engine, max_solutions=10**5)) == expected, engine
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4, 5, 6, 7, 10, 11])
+@pytest.mark.parametrize("shape", [(36, 2, 0.25, 0.08), (21, 3, 0.4, 0.1)])
+def test_tuned_engines_agree_with_cpsat_past_brute_force(shape, seed):
+    model = mid_sized(seed, *shape)
+    expected = optimum(model, engine="cpsat", max_solutions=200)
+    for engine in ("dolls", "buckets", "elimination", "auto"):
+        answer = optimum(model, engine=engine, max_solutions=200)
+        assert (answer.status, answer.value, answer.complete) == ("solved", expected.value, expected.complete)
+        assert answer.solutions == expected.solutions or not expected.complete, engine
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4, 6, 8, 13])
+def test_long_searches_on_threads_agree_with_each_other(seed):
+    model = mid_sized(seed, 44, 2, 0.3, 0.2)
+    assert outcome(optimum(model, engine="dolls")) == outcome(optimum(model, engine="buckets"))
+
+
+@pytest.mark.parametrize("seconds", [0.001, 0.004, 0.015])
+@pytest.mark.parametrize("engine", ["dolls", "buckets", "auto"])
+def test_a_bound_never_passes_the_optimum(engine, seconds):
+    for seed in (1, 2, 6, 10):
+        model = mid_sized(seed, 40, 2, 0.4, 0.3)
+        best, early = optimum(model), optimum(model, engine=engine, time_limit=seconds)
+        if early.status == "solved":
+            assert early.value == best.value
+            assert early.solutions == best.solutions or not early.complete
+        else:
+            assert (float(best.value) - early.bound) * model.sense >= 0
+
+
+def test_published_optima(data):
+    for line in (data / "published.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        slow = case["name"].startswith(("maxcut/g05", "bisection/football"))
+        answer, expected = solve(case["problem"], time_limit=0.5 if slow else 60), case["expect"]["value"]
+        if slow and answer["status"] == "stopped":
+            assert Fraction(answer["bound"]) <= Fraction(expected) <= Fraction(answer["value"])
+        else:
+            assert (answer["status"], answer["value"]) == ("solved", expected), case["name"]
+
+
+def test_labels_that_the_sizes_overrule_do_not_stall_the_search():
+    graph, _, _ = planted(0, 40, 2, 0.3, 0.2)
+    model = Dlp(graph, classes=2, labels=[0] * 36 + [1] * 4, lam=TINY, sizes=[20, 20])
+    dolls, buckets = (optimum(model, engine=engine) for engine in ("dolls", "buckets"))
+    assert outcome(dolls) == outcome(buckets)
+    assert round(dolls.value) == 16
 
 
 def test_logarithms_are_ordered_exactly():

@@ -16,16 +16,28 @@ class Annealer:
         n, k, ends = energy.nodes, energy.classes, energy.ends.ravel()
         order = np.argsort(ends, kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=n))])
-        self.arrays = (starts, ends[order ^ 1], energy.edge_kinds[order // 2], energy.edge_tables, energy.unary)
+        self.arrays = (
+            starts,
+            ends[order ^ 1],
+            energy.edge_kinds[order // 2],
+            energy.edge_tables,
+            energy.unary,
+        )
         strength = energy.edge_tables.max(axis=(1, 2), initial=0)[energy.edge_kinds].astype(float)
         # About the spread of what one node's edges charge for a move.
-        self.heat = math.sqrt(2 * float(strength @ strength) / n) / 2 or float(energy.node_tables.max()) or 1.0
-        self.start = energy.unary.argmin(axis=1) if energy.sizes is None else np.repeat(range(k), energy.sizes)
+        self.heat = (
+            math.sqrt(2 * float(strength @ strength) / n) / 2 or float(energy.node_tables.max()) or 1.0
+        )
+        self.start = (
+            energy.unary.argmin(axis=1) if energy.sizes is None else np.repeat(range(k), energy.sizes)
+        )
 
     def run(self, steps: int, seed: int, stop: Ints) -> Ints:
         """The best assignment met in one cooling. It ends early once `stop[0]` is negative."""
         fixed = self.energy.sizes is not None
-        return _cool(self.start.copy(), *self.arrays, self.energy.pair_table, fixed, self.heat, steps, seed, stop)
+        return _cool(
+            self.start.copy(), *self.arrays, self.energy.pair_table, fixed, self.heat, steps, seed, stop
+        )
 
 
 @inline

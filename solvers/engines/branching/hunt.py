@@ -34,7 +34,7 @@ class Bag(NamedTuple):
     slack: int
     cutoff: Ints
     """Shared: only energies up to this one are still wanted."""
-    claims: Ints
+    claims: Table
     """Shared: every thread walks the top of the tree, and a subtree goes to the first that reaches it."""
 
 
@@ -113,6 +113,7 @@ class Hunt:
 
     def anneal(self, steps: int) -> None:
         """Improve on the best solution, if two coolings of this length can."""
+        steps = int(min(steps, self.request.clock.left * 2e6))  # A cooling that is cut short is worth little.
         seeds, results = iter([steps, steps + 1]), [self.best]
 
         def work() -> None:
@@ -134,7 +135,9 @@ class Hunt:
             descend(bag)
 
         finished = self.run(work)
-        rows = np.concatenate([bag.rows[: bag.size[0]] for bag in bags])[:, np.argsort(order)].astype(np.int64)
+        rows = np.concatenate([bag.rows[: bag.size[0]] for bag in bags])[:, np.argsort(order)].astype(
+            np.int64
+        )
         if not finished:
             self._offer(rows)
             return None

@@ -21,14 +21,17 @@ class Lanes(types.Type):  # type: ignore[misc]
         super().__init__(f"lanes({dtype})")
 
 
-register_model(Lanes)(type("_Model", (models.PrimitiveModel,), {
-    "__init__": lambda self, manager, lanes: models.PrimitiveModel.__init__(self, manager, lanes, lanes.vector)
-}))  # fmt: skip
+@register_model(Lanes)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, lanes.vector)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """Of element `arguments[1]` of the contiguous array `arguments[0]`, read as flat."""
-    return builder.gep(context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]])
+    return builder.gep(
+        context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]]
+    )
 
 
 def _spread(builder: Any, lanes: Lanes, value: Any) -> Any:
@@ -103,7 +106,7 @@ def peek(_: Any, array: Any, index: Any) -> Any:
 
 
 def _infix(symbol: Any, operation: Any) -> None:
-    @overload(symbol)  # type: ignore[untyped-decorator]
+    @overload(symbol)
     def _(a, b):  # type: ignore[no-untyped-def]
         return (lambda a, b: operation(a, b)) if isinstance(a, Lanes) else None
 
@@ -112,7 +115,9 @@ least = _lanewise(lambda builder, a, b: builder.select(builder.icmp_signed("<", 
 below = _lanewise(lambda builder, a, b: builder.zext(builder.icmp_signed("<", a, b), a.type))
 """1 in each lane where the first is smaller, else 0."""
 first = _lanewise(
-    lambda builder, a, b: builder.select(builder.icmp_signed("<", a.type(list(range(LANES))), b), a, a.type(None))
+    lambda builder, a, b: builder.select(
+        builder.icmp_signed("<", a.type(list(range(LANES))), b), a, a.type(None)
+    )
 )
 """The first so many lanes, and 0 in the rest."""
 total, greatest = _across("add"), _across("smax")

@@ -35,7 +35,9 @@ def descend(tables: Tables, sizes: Ints, roots: Table, fuel: int, bag: Bag) -> N
             for table in range(starts[2 * j], starts[2 * j + 1]):
                 at = _place(table, z, offsets, spans, members, strides)
                 for a in range(classes):
-                    store(lanes, base + a * LANES, load(lanes, base + a * LANES) + load(cells, at + a * LANES))
+                    store(
+                        lanes, base + a * LANES, load(lanes, base + a * LANES) + load(cells, at + a * LANES)
+                    )
             for a in range(classes):
                 bounds[j, a] = greatest(load(lanes, base + a * LANES)) if left[a] else _TRIED
 

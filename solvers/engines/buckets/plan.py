@@ -32,7 +32,8 @@ class Plan:
         self.order, self.width, self.classes = order, width, k
         ends = np.argsort(order)[energy.ends]
         self.turned = ends[:, 0] > ends[:, 1]
-        self.scopes = scopes = [(j,) for j in range(n)]
+        self.scopes = [(j,) for j in range(n)]
+        scopes = self.scopes
         scopes += zip(*np.sort(ends, axis=1).T.tolist(), strict=True)
         buckets: list[list[int]] = [[] for _ in range(n + 1)]
         for table, scope in enumerate(scopes):

@@ -50,7 +50,9 @@ def fill(plan: Plan, relaxation: Relaxation, clock: Clock) -> tuple[Tables, Tabl
             _match(groups, sums, k)
         for group, table in zip(groups, sums, strict=True):
             _combine(table, views[group.message], k, 2 ** len(group.scope) - 2, True)
-    return Tables(cells, *_index(plan, offsets)), np.add.reduce([views[t] for t in plan.roots], dtype=cells.dtype)
+    return Tables(cells, *_index(plan, offsets)), np.add.reduce(
+        [views[t] for t in plan.roots], dtype=cells.dtype
+    )
 
 
 def _match(groups: list[Group], sums: list[Table], k: int) -> None:
@@ -70,7 +72,8 @@ def _mask(scope: Scope, part: Scope) -> int:
 
 
 def _index(plan: Plan, offsets: list[int]) -> tuple[Ints, Ints, Ints, Table, Ints]:
-    starts, listed, spans, members, strides = [0], [], [0], [], []
+    starts, listed, spans, strides = [0], [], [0], []
+    members: list[int] = []
     powers = [plan.classes**digit * LANES for digit in range(plan.width)]
     for groups in plan.groups:
         parts = [part for group in groups for part in group.tables]

@@ -33,5 +33,5 @@ def search(energy: Energy, request: Request) -> Found:
     idle = Bag(np.empty((0, 0), np.int16), one, one, 0, hunt.cutoff, np.empty(0, np.uint8))
     if not hunt.run(lambda: solve_dolls(nest, unary * 0, tasks, ticket, spent, idle)):
         return hunt.unfinished()
-    found = hunt.search(order, lambda bag: descend(nest, unary, constant, tasks[-1], bag))
+    found = hunt.search(order, lambda bag: descend(nest, unary, np.int64(constant), tasks[-1], bag))
     return found or hunt.unfinished()

@@ -27,7 +27,7 @@ def solve_dolls(nest: Nest, nothing: Table, tasks: Ints, ticket: Ints, spent: In
 
 
 @kernel
-def descend(nest: Nest, unary: Table, constant: int, task: Ints, bag: Bag) -> int:
+def descend(nest: Nest, unary: Table, constant: np.int64, task: Ints, bag: Bag) -> int:
     """Solve a doll, or for the whole problem fill the bag. Returns the number of visits."""
     couplings, shifts, steps, strides, twins, dolls, potts, closed = nest
     top, sizes, number, cutoff = task[0], task[1:-1], task[-1], bag.cutoff

@@ -1,6 +1,5 @@
 """An energy laid out for the Russian-doll search."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -62,17 +61,23 @@ def prepare(energy: Energy) -> tuple[Ints, Table, int, Nest, Ints]:
     strides, twins, tasks = _dolls(energy, potts)
     dolls = np.full(len(twins), UNSOLVED)
     dolls[0] = 0
-    return order, own, constant, Nest(padded, shifts, steps, strides, twins, dolls, potts, 2 * largest + 1), tasks
+    return (
+        order,
+        own,
+        constant,
+        Nest(padded, shifts, steps, strides, twins, dolls, potts, 2 * largest + 1),
+        tasks,
+    )
 
 
 def _balance(unary: Ints, sizes: tuple[int, ...]) -> int:
     """Price each class so that about as many nodes prefer it as it takes. Returns the constant to repay."""
     repaid = 0
     for k, size in enumerate(sizes):
-        leads = np.sort(np.delete(unary, k, axis=1).min(axis=1) - unary[:, k])[::-1]
-        price = min(max(0, leads[size]) if size < len(leads) else 0, leads[size - 1] if size else math.inf)
+        leads = sorted((np.delete(unary, k, axis=1).min(axis=1) - unary[:, k]).tolist(), reverse=True)
+        price = min([max([0, *leads[size : size + 1]]), *leads[size - 1 : size]])
         unary[:, k] += price
-        repaid -= int(price) * size
+        repaid -= price * size
     return repaid
 
 
