@@ -87,8 +87,10 @@ def run(args: argparse.Namespace) -> int:
     with progress_line("starting") as progress:
         outcome = check(args.command, args.task, progress=progress, **options)
     entry = outcome.fields()
-    if outcome.findings and options["problems"]:
-        entry["rerun"] = outcome.findings[0].snippet
+    sizing = inputs.given(args, ["cases", "timeout"])
+    entry["rerun"] += "".join(f" --{name} {value}" for name, value in sizing.items())
+    if options["problems"]:  # They may have come from a pipe.
+        entry["rerun"] = ""
     print(json.dumps(entry) if args.json else outcome)
     return end(args, started, "implementations", [entry], entry["rerun"])
 

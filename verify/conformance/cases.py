@@ -16,6 +16,8 @@ Pairs = list[tuple[int, int]]
 
 ASSIGNMENTS = 1_024
 """Classes ** nodes is at most this, so that the implementation may be a brute force itself."""
+LARGEST = 150
+"""Nodes, for an implementation that declares as many."""
 ATTEMPTS = 2_000
 
 
@@ -63,8 +65,10 @@ class _Draw:
             fields["classes"] = integer(self.declared.fixed.get("classes", drawn), "classes", 2, 10)
         classes = fields.get("classes", 2)
         # Checks of `lp` are often answered in fractions, where long paths are dear.
-        long = not self.discrete and progress > (0.92 if task.startswith("lp") else 0.8)
+        long = not self.discrete and progress > (0.92 if task.startswith("lp") else 0.75)
         n = self.nodes(classes, progress, long)
+        if (most := min(self.declared.max_nodes or 0, LARGEST)) > n and self.sometimes(progress**4):
+            n, long = random.randint(n, most), long and self.sometimes(0.5)
         pairs = self.long_shape(n) if long else self.shape(n)
         if self.sometimes(0.15, "self-loops"):
             pairs += [(u, u) for u in random.sample(range(n), random.randint(1, min(n, 2)))]
@@ -85,7 +89,7 @@ class _Draw:
 
     def nodes(self, classes: int, progress: float, long: bool) -> int:
         if long:
-            n = self.random.randint(*((12, 40) if self.task.startswith("lp") else (20, 48)))
+            n = self.random.randint(*((12, 40) if self.task.startswith("lp") else (24, 56)))
         else:
             most = 12 if self.task == "bisection" or not self.discrete else 10
             while self.discrete and self.task != "bisection" and classes**most > ASSIGNMENTS:
@@ -101,18 +105,18 @@ class _Draw:
             return self.shape(n - rest) + [(n - 1 - u, n - 1 - v) for u, v in self.shape(rest)]
         everything, density = list(combinations(range(n), 2)), random.choice([0.3, 0.5, 0.7])
         if self.sometimes(0.55):
+            density *= min(1, 12 / n)
             return [pair for pair in everything if random.random() < density]
-        return random.choice(
-            [
-                path,
-                path + [(n - 1, 0)] * (n > 2),
-                [(0, v) for v in range(1, n)],
-                [(random.randrange(v), v) for v in range(1, n)],
-                everything,
-                [(u, v) for u, v in everything if (2 * u < n) == (2 * v < n) or v == u + 1],
-                [(u, v) for u, v in everything if (u + v) % 2],
-            ]
-        )
+        shapes = [
+            path,
+            path + [(n - 1, 0)] * (n > 2),
+            [(0, v) for v in range(1, n)],
+            [(random.randrange(v), v) for v in range(1, n)],
+            everything,
+            [(u, v) for u, v in everything if (2 * u < n) == (2 * v < n) or v == u + 1],
+            [(u, v) for u, v in everything if (u + v) % 2],
+        ]
+        return random.choice(shapes if n <= 12 else shapes[:4])
 
     def long_shape(self, n: int) -> Pairs:
         """A path, a hub, or a path that ends in a hub."""

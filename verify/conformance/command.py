@@ -16,7 +16,7 @@ from lpsbm.solvers import InputError
 from .declaration import Declaration
 from .problems import Problem
 from .subject import Subject
-from .verdicts import Fault, Verdict
+from .verdicts import Fault, Verdict, crash
 
 MAX_ANSWER_BYTES = 2**23
 """Beside a thousand for each node."""
@@ -45,13 +45,13 @@ class Command(Subject):
             try:
                 return json.loads(line)
             except (ValueError, RecursionError):
-                raise Fault(Verdict.GARBAGE, f"this is no line of JSON: {_excerpt(line)}") from None
-        except Fault as fault:
+                raise _garbage(f"this is no line of JSON: {_excerpt(line)}") from None
+        except Fault:
             child.stop()
             self._child, self.restarts = None, self.restarts + 1
             if child.process.returncode in _NOT_RUN and not self._ever_answered:
                 raise InputError(f"command: it cannot be run: {child.last_words()}") from None
-            raise fault
+            raise
 
     def snippet(self, problem: Problem, declared: Declaration) -> str:
         compound = any(sign in self.command for sign in ";&|\n")
@@ -108,25 +108,24 @@ class _Child:
         for stream in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(stream.fileno(), False)
         self.unsent, self.output, self.errors = memoryview(b""), bytearray(), b""
-        self.open = {self.stdout, self.stderr}
+        self.open, self.received = {self.stdout, self.stderr}, 0
 
     def exchange(self, problem: Problem, seconds: float) -> bytes:
         deadline, room = time.monotonic() + seconds, MAX_ANSWER_BYTES + 1000 * problem.nodes
         self.pump(0)
-        if self.output.strip():
-            raise Fault(
-                Verdict.GARBAGE, f"it wrote a line that answers no problem: {_excerpt(self.output)}", "extra"
-            )
+        if self.output:
+            raise _garbage(f"it wrote a line that answers no problem: {_excerpt(self.output)}")
         self.unsent = memoryview(problem.line().encode() + b"\n")
+        self.received = 0
         while True:
-            line, end, rest = self.output.lstrip().partition(b"\n")
-            if end or (line and self.stdout not in self.open):
-                self.output = rest
+            if b"\n" in self.output or (self.output and self.stdout not in self.open):
+                line, _, rest = self.output.partition(b"\n")
+                self.output = rest.lstrip()
                 return bytes(line)
-            if len(self.output) > room:
-                raise Fault(Verdict.GARBAGE, f"it floods its output: {room:,} bytes held no answer", "flood")
+            if self.received > room:
+                raise _garbage(f"it floods its output: {room:,} bytes held no answer")
             if self.stdout not in self.open:
-                raise Fault(Verdict.CRASHED, self.obituary())
+                raise crash(self.obituary())
             if (left := deadline - time.monotonic()) <= 0:
                 raise Fault(Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s{self.why_silent()}")
             self.pump(left)
@@ -148,7 +147,8 @@ class _Child:
             if data == b"":
                 self.open.remove(stream)
             elif data and stream is self.stdout:
-                self.output += data
+                self.output += data if self.output else data.lstrip()
+                self.received += len(data)
             elif data:
                 self.errors = (self.errors + data)[-4000:]
 
@@ -156,7 +156,7 @@ class _Child:
         """End its input, and give it a moment to leave by itself."""
         self.unsent, deadline = memoryview(b""), time.monotonic() + GRACE
         self.stdin.close()
-        while self.open and len(self.output) < MAX_ANSWER_BYTES and (left := deadline - time.monotonic()) > 0:
+        while self.open and self.received < MAX_ANSWER_BYTES and (left := deadline - time.monotonic()) > 0:
             self.pump(left)
 
     def stop(self) -> None:
@@ -166,12 +166,10 @@ class _Child:
             stream.close()
 
     def why_silent(self) -> str:
-        if self.output.strip():
+        if self.output:
             return f"; its line has no end: {_excerpt(self.output)}"
         self.finish()
-        return "; one came once its input was closed, so it must read line by line and flush" * bool(
-            self.output.strip()
-        )
+        return "; one came once its input was closed, so it must read line by line and flush" * bool(self.output)
 
     def obituary(self) -> str:
         self.finish()
@@ -184,6 +182,10 @@ class _Child:
 
     def last_words(self) -> str:
         return "\n".join(self.errors.decode(errors="replace").strip().splitlines()[-8:])[-800:]
+
+
+def _garbage(detail: str) -> Fault:
+    return Fault(Verdict.GARBAGE, detail, "output")
 
 
 def _excerpt(data: bytes | bytearray) -> str:

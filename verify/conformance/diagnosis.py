@@ -63,11 +63,16 @@ def diagnose(declared: Declaration, observations: Sequence[Observation]) -> Expl
     )
     if rival:
         story = _Rivalry(rival, exact)
-    elif wrong and declared.task in LINEAR:
-        story = _Truncation(declared, wrong, right)
+    elif declared.task in LINEAR:
+        missed = [pair for pair in wrong if any(map(_misses, pair[0].judgements))]
+        story = _Truncation(declared, missed, right) if missed else story
     return lambda seen, judgement: (
         story(seen, judgement) if judgement.verdict in _MISTAKEN and solvable(seen.problem) else judgement
     )
+
+
+def _misses(judgement: Judgement) -> bool:
+    return judgement.check in ("classes", "scores") and not judgement.verdict.passes
 
 
 def _fits(rival: Rival, declared: Declaration, problem: Problem, reply: Reply) -> bool:
@@ -111,13 +116,13 @@ class _Truncation:
         self.loops = [
             _Loop(start, declared.keeps_loops != other, renormalised)
             for renormalised in (False, True)[: 1 + (declared.task == "harmonic")]
-            for start in STARTS
+            for start in (dict.fromkeys([declared.start, *STARTS]) if declared.steps else STARTS)
             for other in (False, True)
         ]
 
     def __call__(self, seen: Observation, judgement: Judgement) -> Judgement:
         reply = seen.reply
-        if reply is None or reply.undefined or judgement.check not in ("classes", "scores"):
+        if reply is None or not _misses(judgement):
             return judgement
         loop, fixed = self.habit
         steps = self._steps(seen, reply, loop) if loop else set()

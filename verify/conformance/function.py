@@ -32,8 +32,11 @@ class _Late(BaseException):
 class Function(Subject):
     def __init__(self, function: Solver) -> None:
         self.function, self.name = function, getattr(function, "__name__", type(function).__name__)
+        self._fresh = True
 
     def ask(self, problem: Problem, seconds: float) -> object:
+        # A first answer has as long again, to load and to compile.
+        seconds, self._fresh = seconds * (1 + self._fresh), False
         try:
             with warnings.catch_warnings(record=True) as warned, _alarm(seconds):
                 warnings.simplefilter("always")

@@ -101,7 +101,7 @@ class Outcome:
     seed: int
     rerun: str
     known: Mapping[str, str]
-    cut_short: str
+    cut_short: str = ""
     """Why some problems were left out, if any were."""
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     """How many answers got each."""
@@ -128,14 +128,14 @@ class Outcome:
         """The worst of any answer."""
         return _worst([finding.verdict for finding in self.findings] or self.verdicts)
 
-    def reason(self, finding: Finding) -> str | None:
-        """Why it is expected, if it is."""
-        return next((why for name, why in self.known.items() if fnmatchcase(finding.id, name)), None)
+    def reason(self, failure: str) -> str | None:
+        """Why the failure with this id is expected, if it is."""
+        return next((why for name, why in self.known.items() if fnmatchcase(failure, name)), None)
 
     @property
     def problems(self) -> list[str]:
         """Why the check fails: new failures, and known ones that are gone."""
-        new = [f"{f.verdict}: {f.judgement.detail}" for f in self.findings if self.reason(f) is None]
+        new = [f"{f.verdict}: {f.judgement.detail}" for f in self.findings if self.reason(f.id) is None]
         gone = [name for name in self.known if not any(fnmatchcase(f.id, name) for f in self.findings)]
         return new + [f"the known failure {name} is gone; remove it" for name in gone if not self.cut_short]
 
@@ -185,7 +185,7 @@ class Outcome:
                 for name, tally in self.checks.items()
             },
             "gaps": self.gap_spread(),
-            "findings": [finding.fields() | {"known": self.reason(finding)} for finding in self.findings],
+            "findings": [finding.fields() | {"known": self.reason(finding.id)} for finding in self.findings],
             "rerun": self.rerun,
             "seconds": self.seconds,
         }

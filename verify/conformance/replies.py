@@ -11,7 +11,7 @@ from lpsbm.solvers import InputError
 from lpsbm.solvers.models.fields import integer, items, quote, rational
 
 from .problems import LINEAR, POSTERIORS, VOTES, Problem
-from .verdicts import Fault, Verdict
+from .verdicts import Fault, Verdict, crash
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -45,9 +45,7 @@ def read(problem: Problem, answer: object) -> Reply:
         raise Fault(Verdict.GARBAGE, f"expected an object, got {quote(answer)}")
     status = answer.get("status") or "solved"
     if status == "error":
-        raise Fault(
-            Verdict.CRASHED, f"it answered with an error: {str(answer.get('message'))[:300]}", "error"
-        )
+        raise crash(f"it answered with an error: {str(answer.get('message'))[:300]}")
     if status == "undefined":
         return Reply(undefined=True)
     if status not in ("solved", "stopped"):
@@ -69,34 +67,41 @@ def read(problem: Problem, answer: object) -> Reply:
 
 
 def _solutions(problem: Problem, value: object) -> Ints:
-    low = NO_CLASS if problem.task in LINEAR + VOTES else 0
-    # A method that finds communities may number them as it likes.
-    high = 2**62 if problem.task == "communities" else problem.classes - 1
-    return np.array(
+    optional = problem.task in LINEAR + VOTES
+    rows = np.array(
         [
             [
-                integer(low if k is None and low else k, f"solutions[{s}][{i}]", low, high)
+                NO_CLASS if k is None and optional else integer(k, f"solutions[{s}][{i}]", -(2**62), 2**62)
                 for i, k in enumerate(items(z, f"solutions[{s}]", problem.nodes, "node"))
             ]
             for s, z in enumerate(items(value, "solutions"))
         ]
     )
+    # A method that finds communities may number them as it likes.
+    unknown = (rows < NO_CLASS * optional) | ((rows >= problem.classes) & (problem.task != "communities"))
+    for s, i in np.argwhere(unknown)[:1].tolist():
+        detail = f"node {i} has the class {rows[s, i]}, but the classes are 0 to {problem.classes - 1}"
+        raise Fault(Verdict.WRONG, detail, "unknown-class", (i,))
+    return rows
 
 
 def _table(problem: Problem, value: object, name: str) -> Floats:
-    rows = items(value, name, problem.nodes, "node")
-    table = np.array(
-        [
-            [_float(x, name) for x in items(row, f"{name}[{i}]", problem.classes, "class")]
-            for i, row in enumerate(rows)
-        ]
-    )
-    if not np.isfinite(table).all():
-        nodes = tuple(np.flatnonzero(~np.isfinite(table).all(axis=1)).tolist())
-        raise Fault(
-            Verdict.NOT_FINITE, f"the {name} of node {nodes[0]} are {quote(rows[nodes[0]])}", nodes=nodes
-        )
-    return table
+    rows = [
+        [_float(x, name) for x in items(row, f"{name}[{i}]", problem.classes, "class")]
+        for i, row in enumerate(items(value, name, problem.nodes, "node"))
+    ]
+    broken, cause = ~np.isfinite(rows).all(axis=1), ""
+    if not broken.any():
+        return np.array(rows)
+    if name == "scores":
+        # NaN where no label arrives is one fault, NaN that spreads from there another, and NaN anyway a third.
+        reached = problem.reached
+        cause = "scores" if reached.all() else "spread" if (broken & reached).any() else "unreached"
+        broken &= reached if cause == "spread" else True
+    nodes = tuple(np.flatnonzero(broken).tolist())
+    where = {"unreached": ", which no label reaches,", "spread": ", which a label reaches,"}.get(cause, "")
+    detail = f"the {name} of node {nodes[0]}{where} are {quote(rows[nodes[0]])}"
+    raise Fault(Verdict.NOT_FINITE, detail, cause or name, nodes)
 
 
 def _float(value: object, name: str) -> float:

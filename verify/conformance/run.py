@@ -28,7 +28,7 @@ TIMEOUT = 10.0
 RELATED = 6
 """One generated problem in this many is also asked in its variants."""
 RESTARTS = 4
-"""A run ends early when a child has been lost this often, or when an answer does not come."""
+"""A run ends when a child has been lost this often or an answer does not come, unless that is known."""
 SHRINKING = 10.0
 """Seconds, for each finding."""
 
@@ -67,11 +67,11 @@ def check(
     elif not (posed := [read_problem(fields, task) for fields in problems]):
         raise InputError("problems: there is none")
     with closing(_subject(implementation)) as subject:
-        run = _Run(subject, declared, timeout, budget, progress or (lambda _: None))
-        cut_short = run.survey(posed, generated=problems is None)
+        outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known)
+        run = _Run(subject, outcome, timeout, budget, progress or (lambda _: None))
+        outcome.cut_short = run.survey(posed, generated=problems is None)
         explain = diagnose(declared, run.observations)
         trials = [trial._replace(judgement=explain(trial.seen, trial.judgement)) for trial in run.trials]
-        outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known, cut_short)
         outcome.count([(id(trial.seen), trial.judgement) for trial in trials])
         outcome.findings = [run.finding(alike, explain) for alike in _failures(trials)]
     outcome.seconds = time.monotonic() - run.start
@@ -118,12 +118,13 @@ class _Run:
     def __init__(
         self,
         subject: Subject,
-        declared: Declaration,
+        outcome: Outcome,
         timeout: float,
         budget: float | None,
         progress: Callable[[str], None],
     ) -> None:
-        self.subject, self.declared, self.timeout, self.progress = subject, declared, timeout, progress
+        self.subject, self.outcome, self.timeout, self.progress = subject, outcome, timeout, progress
+        self.declared, self.losses = outcome.declared, 0
         self.start = time.monotonic()
         self.deadline = self.start + (budget or math.inf)
         self.observations: list[Observation] = []
@@ -138,7 +139,7 @@ class _Run:
                 return f"the budget ran out after {i:,} of {len(problems):,} problems"
             self.progress(f"problem {i + 1:,} of {len(problems):,}")
             seen = self.record(problem)
-            related = not generated or (i % RELATED == 0 and problem.nodes <= 12)
+            related = not generated or (i % RELATED == 0 and problem.nodes <= 12) or not solvable(problem)
             for variant in variants(problem, self.declared) if related and seen.worst.passes else ():
                 if not self.lost and (trial := self.relation(seen, variant, self.record(variant.problem))):
                     self.trials.append(trial)
@@ -150,15 +151,17 @@ class _Run:
 
     @property
     def lost(self) -> bool:
-        return self.subject.restarts >= RESTARTS or self.observations[-1].worst is Verdict.TIMED_OUT
+        return self.losses >= RESTARTS
 
     def record(self, problem: Problem) -> Observation:
-        seen = self.observe(problem, self.timeout)
+        restarts, seen = self.subject.restarts, self.observe(problem, self.timeout)
+        if seen.reply is None and self.outcome.reason(seen.judgements[0].id) is None:
+            self.losses += RESTARTS if seen.worst is Verdict.TIMED_OUT else self.subject.restarts - restarts
         self.observations.append(seen)
         self.trials += [_Trial(seen, judgement) for judgement in seen.judgements]
         return seen
 
-    def observe(self, problem: Problem, seconds: float) -> Observation:
+    def observe(self, problem: Problem, seconds: float, *, solve: bool = True) -> Observation:
         right, answer, start = reference(problem, self.declared), None, time.monotonic()
         try:
             answer = self.subject.ask(problem, seconds)
@@ -166,7 +169,7 @@ class _Run:
             reply = read(problem, answer)
         except Fault as fault:
             return Observation(right, answer, None, [fault.judgement])
-        judged = right.judge(reply) if solvable(problem) else right.alone(reply)
+        judged = right.judge(reply) if solve and solvable(problem) else right.alone(reply)
         return Observation(right, answer, reply, [Judgement("answers", Verdict.RIGHT), *judged])
 
     def relation(self, seen: Observation, variant: Variant, other: Observation) -> _Trial | None:
@@ -181,10 +184,11 @@ class _Run:
         self, problem: Problem, like: Judgement, explain: Explanation, seconds: float
     ) -> _Trial | None:
         """The same failure on another problem."""
-        seen = self.observe(problem, seconds)
+        solve = like.check not in ("fixed point", *RELATIONS)
+        seen = self.observe(problem, seconds, solve=solve)
         trials: list[_Trial | None] = [_Trial(seen, explain(seen, own)) for own in seen.judgements]
         trials += [
-            self.relation(seen, variant, self.observe(variant.problem, seconds))
+            self.relation(seen, variant, self.observe(variant.problem, seconds, solve=False))
             for variant in (variants(problem, self.declared) if like.check in RELATIONS else ())
             if variant.check == like.check
         ]

@@ -59,9 +59,9 @@ def _finding(finding: Entry, known: bool) -> Iterator[str]:
     if finding["known"] and not known:
         return
     first, *rest = finding["detail"].split("\n")
-    yield from textwrap.wrap(first[:1].upper() + first[1:], 110, initial_indent="  ", subsequent_indent="  ")
+    yield from textwrap.wrap(first, 110, initial_indent="  ", subsequent_indent="  ")
     yield from (f"    {line}" for line in rest)
-    yield from (f"    {line}" for line in drawing(finding))
+    yield from (f"    {line}".rstrip() for line in drawing(finding))
     parts = {name: finding[name] and json.dumps(finding[name]) for name in ("problem", "variant")}
     parts |= {name: finding[name] for name in ("observed", "expected", "advice")} | {
         "repeat": finding["snippet"]

@@ -48,9 +48,14 @@ def vectors(tasks: Sequence[str] = WITH_VECTORS, *, count: int = COUNT, seed: in
     }
 
 
+def catchable(task: str) -> list[Rival]:
+    """Renaming may hit on the right names, and the rows of a harmonic function sum to 1 anyway."""
+    elusive = ("renamed", "normalised") if task == "harmonic" else ("renamed",)
+    return [rival for rival in rivals(task) if rival.name not in elusive]
+
+
 def _vectors(declared: Declaration, count: int, seed: int) -> Iterator[dict[str, Any]]:
-    # Renaming may hit on the right names, so no vector is sure to catch it.
-    wanted = {rival: WITNESSES for rival in rivals(declared.task) if rival.name != "renamed"}
+    wanted = dict.fromkeys(catchable(declared.task), WITNESSES)
     seen = set()
     for spare, stream in enumerate([cases(declared, count, seed), cases(declared, 300, seed + 1)]):
         for problem in stream:

@@ -1,5 +1,6 @@
 """What can be said about one answer."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -81,3 +82,9 @@ class Fault(Exception):
 
     def __init__(self, verdict: Verdict, detail: str, cause: str = "", nodes: tuple[int, ...] = ()) -> None:
         self.judgement = Judgement("answers", verdict, detail, nodes, cause=cause)
+
+
+def crash(detail: str) -> Fault:
+    """Crashes are told apart by the last name of an error that they quote."""
+    names = re.findall(r"\b[A-Z]\w*(?:Error|Exception)\b", detail)
+    return Fault(Verdict.CRASHED, detail, names[-1] if names else "")

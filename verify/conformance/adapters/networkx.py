@@ -36,7 +36,7 @@ def consistency(problem: Problem) -> Any:
     return _classify("local_and_global_consistency", problem)
 
 
-@adapter("kernighan_lin_bisection", "bisection", heuristic=True)
+@adapter("kernighan_lin_bisection", "bisection", heuristic=True, max_nodes=150)
 def kernighan_lin(problem: Problem) -> Any:
     return _group("kernighan_lin_bisection", problem, seed=0)
 

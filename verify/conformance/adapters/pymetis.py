@@ -10,7 +10,7 @@ from . import adapter
 _REFUSED = ["fractional-weights", "negative-weights", "zero-weights", "self-loops"]
 
 
-@adapter("part_graph", "bisection", heuristic=True, renames=True, without=_REFUSED)
+@adapter("part_graph", "bisection", heuristic=True, renames=True, max_nodes=150, without=_REFUSED)
 def part_graph(problem: Problem) -> Any:
     import pymetis
 

@@ -1,0 +1,129 @@
+"""Known failures, a user's own large graph, and bad options."""
+
+import signal
+import time
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from lpsbm import solvers
+from lpsbm.solvers import InputError
+from lpsbm.verify.conformance import Verdict, assert_conforms, check, problem_on
+
+
+def test_a_known_failure_is_green_until_something_changes(own):
+    def printed(p):
+        return own.solve(p.but({"task": "lp_printed"}))
+
+    known = {"another-formula:half-lambda": "we follow Eq. 2"}
+    assert "we follow Eq. 2" in str(assert_conforms(printed, "lp", cases=20, known=known))
+    with pytest.raises(AssertionError, match="is gone"):
+        assert_conforms(own.solve, "lp", cases=20, known=known)
+    with pytest.raises(AssertionError, match="Crashed"):
+        assert_conforms(lambda p: printed(p) if p.nodes != 3 else 1 / 0, "lp", cases=20, known=known)
+
+
+def test_the_snippet_repeats_the_failure(own):
+    def unweighted(p):
+        return own.solve(p.but({"edges": [edge[:2] for edge in p["edges"]]}))
+
+    (finding,) = check(unweighted, "lp", cases=30, tolerance=1e-4).findings
+    assert (finding.problem.nodes, finding.needs) == (2, ["weights"])
+    with pytest.raises(AssertionError, match="Wrong"):
+        eval(finding.snippet, {"assert_conforms": assert_conforms, "unweighted": unweighted})
+
+
+@pytest.fixture(scope="module")
+def large():
+    graph = nx.relabel_nodes(nx.gnm_random_graph(130, 300, seed=1), lambda i: f"n{i}")
+    return graph, {f"n{i}": "abc"[i % 3] for i in range(0, 130, 7)}
+
+
+@pytest.mark.parametrize(
+    ("task", "parameters"), [("lp", {"lam": 0.5}), ("harmonic", {}), ("consistency", {"alpha": 0.9})]
+)
+def test_a_large_graph_needs_no_solver(own, large, task, parameters):
+    outcome = check(own.solve, task, problems=[problem_on(task, *large, **parameters)])
+    assert outcome.passed
+    assert {"fixed point", "renumber", "rename", "isolated node", "self-loop"} <= set(outcome.checks)
+    assert "scores" not in outcome.checks
+
+
+@pytest.mark.parametrize(
+    ("broken", "spoils"),
+    [
+        (
+            "renumber",
+            lambda p, first: p["edges"] != first["edges"] and len(p["edges"]) == len(first["edges"]),
+        ),
+        ("rename", lambda p, first: p["labels"][0] != first["labels"][0] and p["edges"] == first["edges"]),
+        ("isolated node", lambda p, first: p.nodes > first.nodes),
+        ("self-loop", lambda p, first: len(p["edges"]) > len(first["edges"])),
+    ],
+)
+def test_each_relation_can_fail(large, broken, spoils):
+    first = problem_on("dlp", *large, lam=0)
+    outcome = check(
+        lambda p: p.y * 0 if spoils(p, first) else p.y.clip(0), "dlp", problems=[first], budget=0.5
+    )
+    assert [finding.judgement.check for finding in outcome.findings] == [broken]
+    assert outcome.findings[0].variant is not None
+
+
+def test_a_failure_on_a_large_graph_is_shrunk(own, large):
+    def loops_count(p):
+        a, b = own.iteration(p, p.matrix())
+        return np.linalg.solve(np.eye(p.nodes) - a, b)
+
+    problems = [problem_on("consistency", *large, alpha="1/2")]
+    (finding,) = check(loops_count, "consistency", problems=problems).findings
+    assert finding.problem.nodes <= 2
+    assert check(loops_count, "consistency", problems=problems, keeps_loops=True).passed
+
+
+def test_a_function_that_hangs_is_interrupted():
+    def stuck(p):
+        while p.nodes > 1:
+            time.sleep(1)
+        return [0]
+
+    before = signal.getsignal(signal.SIGALRM)
+    assert check(stuck, "bisection", timeout=0.2).verdict is Verdict.TIMED_OUT
+    assert signal.getsignal(signal.SIGALRM) == before
+
+
+def test_a_function_cannot_spoil_its_problem(own):
+    def careless(p):
+        z = own.solve(p)
+        p["edges"].clear()
+        return dict(enumerate(z))
+
+    assert check(careless, "bisection", cases=20).passed
+
+
+def test_a_spent_budget_is_no_pass():
+    assert check(solvers.solve, "dlp", budget=1e-9).status == "unfinished"
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "cause"),
+    [
+        ("map", {}, "task"),
+        ("dlp", {"without": ["weight"]}, "without"),
+        ("dlp", {"steps": 3}, "steps"),
+        ("lp", {"start": "zero"}, "start"),
+        ("lp", {"tolerance": float("nan")}, "tolerance"),
+        ("lp", {"fixed": {"lambda": -1}}, "lambda"),
+        ("lp", {"fixed": {"pairs": "ordered"}}, "fixed"),
+        ("lp", {"cases": 0}, "cases"),
+        ("lp", {"timeout": 0}, "timeout"),
+        ("lp", {"known": {"wrong:*": " "}}, "reason"),
+        ("lp", {"without": ["labels", "no-labels"]}, "no problem"),
+        ("lp", {"problems": []}, "none"),
+        ("harmonic", {"problems": [{"nodes": 1, "edges": [], "classes": 2, "lambda": 1}]}, "lambda"),
+    ],
+)
+def test_bad_options_are_refused(task, options, cause):
+    with pytest.raises(InputError, match=cause):
+        check(solvers.solve, task, **options)

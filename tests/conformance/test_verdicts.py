@@ -1,0 +1,242 @@
+"""Right implementations pass, and each planted fault gets its verdict."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from lpsbm import solvers
+from lpsbm.verify.conformance import FEATURES, TASKS, Declaration, Verdict, check
+from lpsbm.verify.conformance.cases import cases
+from lpsbm.verify.conformance.declaration import features
+
+
+def ids(outcome):
+    return {finding.id for finding in outcome.findings}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_no_false_alarm_in_20_seeds(own, task):
+    for seed in range(20):
+        outcome = check(own.solve, task, seed=seed, cases=12)
+        assert outcome.passed, str(outcome)
+        assert outcome.verdicts.total() >= 12
+
+
+@pytest.mark.parametrize("task", ["lp", "dlp", "bisection", "plsbm_map", "lsbm_posterior"])
+def test_the_oracle_is_right_even_on_extremes(task):
+    assert check(solvers.solve, task, cases=30, extreme=True).verdict is Verdict.RIGHT
+
+
+def test_floats_fail_only_on_extremes(own):
+    assert check(own.solve, "dlp", cases=100).verdict is Verdict.TIE
+    assert ids(check(own.solve, "dlp", cases=100, extreme=True)) >= {"wrong:optimum"}
+
+
+@pytest.mark.parametrize("task", ["lp", "harmonic", "consistency"])
+def test_classes_alone_with_random_ties(own, task):
+    def classes(p):
+        rows = own.solve(p)
+        return [
+            random.Random(p.line()).choice(np.flatnonzero(r >= r.max() * (1 - 1e-12) - 1e-300)) for r in rows
+        ]
+
+    assert check(classes, task, cases=60).verdict is Verdict.TIE
+
+
+@pytest.mark.parametrize("task", ["lp", "lp_printed", "harmonic", "consistency"])
+def test_a_number_of_steps_is_early_unless_declared(own, task):
+    def five(p):
+        return own.iterate(p, 5)
+
+    assert check(five, task, steps=5, cases=40).passed
+    early, other = check(five, task, cases=30), check(five, task, steps=4, cases=30)
+    assert {finding.verdict for finding in early.findings} == {Verdict.EARLY}
+    assert ids(other) == {"another-formula:steps"}
+    assert ("from 0 after 6 steps" if task == "harmonic" else "from Y after 5 steps") in str(early)
+    assert "from Y after 5 steps" in str(other)
+
+
+def test_a_loose_stopping_rule_in_another_kind_of_loop_is_early(own):
+    def gauss_seidel(p):
+        (a, b), f = own.iteration(p), own.onehot(p)
+        while abs(a @ f + b - f).max() > 1e-4:
+            for i in range(p.nodes):
+                f[i] = a[i] @ f + b[i]
+        return f
+
+    assert ids(check(gauss_seidel, "lp", cases=30, max_nodes=6)) == {"stopped-too-early:unconverged"}
+    assert check(gauss_seidel, "lp", cases=30, max_nodes=6, tolerance=0.05).verdict is Verdict.CLOSE
+
+
+def changed(own, change):
+    return lambda p: own.solve(p.but(change(p)))
+
+
+def limit(a, b):
+    return np.linalg.solve(np.eye(len(a)) - a, b)
+
+
+def unclamped(own):
+    def solve(p):
+        f, w = own.solve(p), own.weights(p)
+        return np.where(w.any(axis=1)[:, None], w @ f / np.maximum(w.sum(axis=1), 1e-9)[:, None], f)
+
+    return solve
+
+
+def alpha_on_unlabeled_rows(own):
+    def solve(p):
+        a, _ = own.iteration(p)
+        return limit(a * (p.y < 0)[:, None], (1 - p.alpha) * own.onehot(p))
+
+    return solve
+
+
+def misindexed(own):
+    def solve(p):
+        rest = [edge[2:] for edge in p["edges"]]
+        return own.solve(p.but({"edges": [e[:2] + x for e, x in zip(p["edges"], rest[::-1], strict=True)]}))
+
+    return solve
+
+
+def positions_for_names(own):
+    return lambda p: own.solve(p.renumbered(list(p.networkx())))
+
+
+def marginal_map(own):
+    def solve(p):
+        marginals = own.solve(p.but({"task": "plsbm_posterior"}))
+        return marginals if isinstance(marginals, dict) else marginals.argmax(axis=1)
+
+    return solve
+
+
+def joint_map(own):
+    def solve(p):
+        z = own.solve(p.but({"task": "lsbm_map"}))
+        return z if isinstance(z, dict) else np.eye(2)[z]
+
+    return solve
+
+
+def never_undefined(own):
+    def solve(p):
+        z, merit = own.table(p)
+        return z[merit.argmax()]
+
+    return solve
+
+
+def halved(p):
+    return {"lambda": str(Fraction(p["lambda"]) / 2)}
+
+
+PLANTED = {
+    "a clamped label changes": ("harmonic", unclamped, "wrong:labels-kept"),
+    "a parameter on the wrong rows": ("consistency", alpha_on_unlabeled_rows, "wrong:scores"),
+    "NaN without labels": (
+        "harmonic",
+        lambda own: lambda p: own.solve(p) / own.solve(p).sum(axis=1, keepdims=True),
+        "not-finite:unreached",
+    ),
+    "weights ignored": (
+        "dlp",
+        lambda own: changed(own, lambda p: {"edges": [edge[:2] for edge in p["edges"]]}),
+        "wrong:weights-ignored",
+    ),
+    "weights misindexed": ("bisection", misindexed, "wrong:optimum"),
+    "names taken for positions": ("lp", positions_for_names, "wrong:scores"),
+    "scores clipped at hubs": ("consistency", lambda own: lambda p: own.solve(p).clip(0, 1), "wrong:scores"),
+    "a vote stops": ("vote", lambda own: lambda p: own.vote(p, 1), "wrong:fixed-point"),
+    "sizes ignored": (
+        "dlp",
+        lambda own: changed(own, lambda p: {"sizes": None}),
+        "breaks-the-sizes:sizes-ignored",
+    ),
+    "halves swapped": ("bisection", lambda own: lambda p: 1 - own.solve(p), "another-formula:renamed"),
+    "joint for marginal": ("lsbm_posterior", joint_map, "another-formula:joint-map"),
+    "marginal for joint": ("plsbm_map", marginal_map, "another-formula:marginal-map"),
+    "i = j counted": (
+        "plsbm_posterior",
+        lambda own: lambda p: own.solve(p, diagonal=True),
+        "another-formula:unordered-diagonal",
+    ),
+    "ordered pairs": (
+        "plsbm_map",
+        lambda own: changed(own, lambda p: {"pairs": "ordered"}),
+        "another-formula:ordered-pairs",
+    ),
+    "Eq. 2 for Eq. 1": ("lp", lambda own: changed(own, halved), "another-formula:half-lambda"),
+    "each edge once": ("dlp", lambda own: changed(own, halved), "another-formula:half-lambda"),
+    "a pin moves": ("lsbm_map", lambda own: changed(own, lambda p: {"labels": None}), "wrong:labels-ignored"),
+    "never undefined": ("plsbm_map", never_undefined, "wrong:optimum"),
+    "a small error": ("lp", lambda own: lambda p: own.solve(p) + 1e-5, "wrong:scores"),
+    "an exception": ("lp", lambda own: lambda p: own.solve(p) * p["edges"][0][0] ** 0, "crashed:IndexError"),
+    "a row short": ("dlp", lambda own: lambda p: own.solve(p)[1:], "garbage:answers"),
+    "classes from 1": ("dlp", lambda own: lambda p: own.solve(p) + 1, "wrong:unknown-class"),
+}
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_planted_fault_is_caught_named_and_shrunk(own, name):
+    task, plant, expected = PLANTED[name]
+    outcome = check(plant(own), task, cases=300 if "hubs" in name else 90)
+    assert expected in ids(outcome), str(outcome)
+    assert not outcome.passed
+    problem = next(finding.problem for finding in outcome.findings if finding.id == expected)
+    assert problem.nodes <= (8 if "hubs" in name else 5)
+    assert not check(plant(own), task, problems=[problem]).passed
+    assert check(own.solve, task, problems=[problem]).passed
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        lambda a: {"value": str(Fraction(a["value"]) + 1)},
+        lambda a: {"count": 1},
+        lambda a: {"solutions": a["solutions"][:1]},
+    ],
+)
+def test_what_else_an_answer_states_must_be_true(lie):
+    outcome = check(lambda p: (answer := solvers.solve(p)) | lie(answer), "dlp", cases=15)
+    assert ids(outcome) == {"wrong:figures"}
+
+
+def test_every_listed_solution_is_judged(own):
+    def padded(p):
+        return [own.solve(p).tolist(), own.table(p)[0][0].tolist()]
+
+    assert "wrong:optimum" in ids(check(padded, "bisection", cases=30))
+
+
+def test_a_heuristic_may_have_gaps_but_not_other_sizes(own):
+    def first(p):
+        return own.table(p)[0][0]
+
+    outcome = check(first, "bisection", heuristic=True, cases=40)
+    spread = outcome.gap_spread()
+    assert (outcome.passed, outcome.verdict) == (True, Verdict.GAP)
+    assert spread["answers"] - spread["exact"] == outcome.verdicts[Verdict.GAP] > 0
+    assert 0 < spread["quantiles"]["least"] < spread["quantiles"]["most"]
+    assert not check(first, "bisection", cases=40).passed
+    assert check(lambda p: [0] * p.nodes, "bisection", heuristic=True, cases=20).verdict is Verdict.SIZES
+
+
+def test_renamed_classes_pass_when_declared(own):
+    assert check(lambda p: (own.solve(p) + 1) % p.classes, "dlp", renames=True, cases=40).passed
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_each_feature_is_generated_unless_declared_away(feature):
+    task = {"odd-nodes": "bisection", "certainties": "lsbm_map", "edge-labels": "lsbm_map"}.get(
+        feature, "dlp"
+    )
+    count = 300 if feature == "zero-weights" else 50
+    assert any(feature in features(p) for p in cases(Declaration(task), count, 0))
+    asked = []
+    check(lambda p: asked.append(p), task, without=[feature], cases=12)
+    assert len(asked) >= 12
+    assert not any(feature in features(p) for p in asked)
