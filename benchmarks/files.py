@@ -1,7 +1,7 @@
 """Times reading and starting: python benchmarks/files.py [load] [scale] [start]
 
-`load` reads a million edges in each style, beside other readers. `scale` reads ten times as many. `start` times
-the command and a small call. Times are CPU seconds. The exit code is 1 if a target is missed.
+`load` reads a million edges in each style, beside other readers. `scale` reads ten times as many. `start`
+times the command and a small call. Times are CPU seconds. The exit code is 1 if a target is missed.
 """
 
 import argparse
@@ -45,7 +45,8 @@ path, sep = sys.argv[1:]
 {}
 start = time.process_time()
 {}
-print(time.process_time() - start, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e3)
+print(time.process_time() - start)
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e3)
 """
 
 

@@ -125,7 +125,7 @@ def vocabulary(seen: Sequence[Hashable], given: Names, what: str) -> list[Hashab
     for numbers in (range(count), map(str, range(count))):
         if set(names := list(numbers)).issuperset(seen):
             return names
-    advice = "; name them all" * (count > len(seen))
+    advice = f"; name them all with {option('classes')}" * (what == "classes" and count > len(seen))
     raise InputError(f"{what}: expected {count:,}, but the data has {len(seen):,} ({some(seen)}){advice}")
 
 

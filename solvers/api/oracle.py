@@ -5,7 +5,7 @@ dict, a sequence with `None` for the unlabeled, or the name of a node attribute.
 follow the sorted classes, and the first two may be dicts instead.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from ..clock import Progress
@@ -16,8 +16,8 @@ from .names import Setting
 from .posing import Reading, pose
 from .results import NamedOptimum, NamedPosterior, NamedScores
 
-Sizes = Sequence[int] | Mapping[Hashable, int] | None
-Law = Sequence[Number] | Mapping[Hashable, Number]
+Sizes = Sequence[int] | Mapping[Any, int] | None
+Law = Sequence[Number] | Mapping[Any, Number]
 
 
 class Options(Reading, total=False):

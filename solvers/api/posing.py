@@ -35,7 +35,7 @@ def pose(
     rest, family = dict(options), task.partition("_")[0]
     classes, unlabeled, keep = (rest.pop(name, None) for name in ("classes", "unlabeled", "keep_labels"))
     seed = rest.pop("seed", 0)
-    source = {name: rest.pop(name) for name in ("weight", "repeats", "nodes") if name in rest}
+    source: dict[str, Any] = {name: rest.pop(name) for name in ("weight", "repeats", "nodes") if name in rest}
     listed = isinstance(labels, Iterable) and not isinstance(labels, str) and not hasattr(labels, "items")
     if listed and source.get("nodes") is None and is_edge_list(graph):
         # A sequence of labels says how many nodes a list of edges has.

@@ -116,15 +116,18 @@ def _is_edge(table: Table, i: int) -> bool | None:
     if not below or _familiar(table, i):
         return True
     if _numbers_below(table, i, slice(2)):
-        if not numbers or len(row) != table.width:
+        if len(row) != table.width or not any(is_numeric([cell]) for cell in row):
             return False
-        return True if below < HEAD else None
+        return True if numbers and below < HEAD else None
     if len(row) < table.width:
         return None
     if not is_numeric(row[2:3]) and (len(row) > table.width or _numbers_below(table, i, slice(2, 3))):
         return False
-    if any(is_numeric([cell]) for cell in row) or len(row[0]) == len(row[1]) == 1:
+    if any(is_numeric([cell]) for cell in row):
         return True
+    if len(row[0]) == len(row[1]) == 1:  # Such as u v, which is an edge among other letters.
+        letters = any(len(name) == 1 and name.isalpha() for other in table.sample[i + 1 :] for name in other)
+        return True if letters else None
     # Two words that no other row has may be a header, unless such lone edges are common.
     ends = table.cells[i:, :2]
     common = 4 * (np.bincount(ends.ravel())[ends] == 1).all(axis=1).sum() >= len(ends)

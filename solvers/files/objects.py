@@ -1,6 +1,6 @@
 """Graphs as Python holds them: networkx graphs, matrices and lists of edges."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -23,9 +23,8 @@ _EITHER = (
 def is_edge_list(graph: Any) -> bool:
     if isinstance(graph, np.ndarray):
         return graph.ndim == 2 and graph.shape[0] != graph.shape[1]
-    return not any(
-        hasattr(graph, name) for name in ("is_directed", "tocsr", "columns", "graph", "__fspath__")
-    ) and not isinstance(graph, str)
+    marks = ("is_directed", "tocsr", "columns", "graph", "ends", "__fspath__")
+    return not isinstance(graph, str) and not any(hasattr(graph, name) for name in marks)
 
 
 def listing(graph: Any, nodes: Sequence[Hashable] | None) -> Listing:
@@ -104,11 +103,7 @@ def _is_adjacency(rows: Sequence[Sequence[Any]]) -> bool:
 
 
 def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
-    if (
-        not isinstance(edges, Iterable)
-        or (isinstance(edges, Mapping) and not hasattr(edges, "data"))
-        or isinstance(edges, bytes)
-    ):
+    if not isinstance(edges, Iterable) or isinstance(edges, dict | bytes):
         raise InputError(f"graph: expected {_KINDS}; got {quote(edges)}")
     rows = edges.tolist() if isinstance(edges, np.ndarray) else list(edges)
     widths = set(map(len, rows)) if set(map(type, rows)) <= {tuple, list} else {0}

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from ..errors import InputError
+from ..models import Graph
 from . import formats, objects
 from .listing import Listing, find, lookup, positions
 from .network import Network, Repeats, simplify
@@ -43,7 +44,7 @@ def network(
     edge_labels: str | bool = False,
     repeats: Repeats | None = None,
 ) -> Network:
-    """A networkx graph, a SciPy or NumPy matrix, a list of edges, a path, or a `Network` as it is.
+    """A networkx graph, a SciPy or NumPy matrix, a list of edges, a path, a `Graph` or a `Network`.
 
     `nodes` names the rows of a matrix, or declares the nodes of a list of edges, isolated ones included.
 
@@ -56,6 +57,12 @@ def network(
         if edge_labels and graph.edge_labels is None:
             raise InputError("graph: this Network has no edge labels; make it with edge_labels=")
         return graph.unweighted() if weight is None else graph
+    if isinstance(graph, Graph):
+        named = range(graph.nodes) if nodes is None else list(nodes)
+        if len(positions(named)) != graph.nodes:
+            raise InputError(f"nodes: expected {graph.nodes:,} names, one for each node, got {len(named):,}")
+        found = Network(graph, named, weight="weight" if graph.weighted else None)
+        return network(found, weight=weight, edge_labels=edge_labels)
     if isinstance(graph, str | PathLike):
         if nodes is not None:
             raise InputError("nodes: a file names its own")

@@ -30,6 +30,9 @@ _UNTABBED = re.compile(r'^[^\t\n" ]++ [^\t\n"]*+$', re.M)
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"[^\s,;]+ +[^\s,;]+ +-?\d+,\d+")
 
+Rows = NDArray[np.bool_] | np.bool_
+"""A flag for each row, as NumPy types the result of `any`."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -44,7 +47,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, rows: slice | NDArray[np.bool_]) -> "Table":
+    def __getitem__(self, rows: slice | Rows) -> "Table":
         return replace(self, cells=self.cells[rows], lines=self.lines[rows])
 
     def column(self, j: int) -> list[Any]:
@@ -70,7 +73,7 @@ class Table:
         """The most usual number of cells in a row; of two such, the later."""
         return Counter(map(len, self.sample[::-1])).most_common(1)[0][0] if len(self) else 0
 
-    def refuse(self, rows: NDArray[np.bool_], cause: str) -> None:
+    def refuse(self, rows: Rows, cause: str) -> None:
         """An error for the first of these rows, if there is one."""
         if rows.any():
             raise InputError(f"line {self.lines[rows.argmax()]}: {cause}")
@@ -87,6 +90,8 @@ def parse(text: str, delimiter: str | None = None) -> Table:
         text = _TRAILING[delimiter].sub("", text)
     if delimiter == "\t" and " " in text:  # A line typed with spaces, among lines with tabs.
         text = _UNTABBED.sub(lambda line: "\t".join(line[0].split()), text)
+    if len(text) > MAX_CELLS and text.count(delimiter) + text.count("\n") > MAX_CELLS:
+        raise InputError(f"a table may have at most {MAX_CELLS:,} cells")
 
     texts, codes, widths, lines = cut(text, delimiter)
     width = int(widths.max(initial=2))

@@ -35,13 +35,16 @@ def about(path: FilePath) -> Iterator[None]:
 def contents(path: FilePath) -> bytes:
     from lzma import LZMAError
 
-    module = import_module(COMPRESSED.get(Path(path).suffix.lower(), "io"))
+    packing = COMPRESSED.get(Path(path).suffix.lower())
     try:
-        if Path(path).stat().st_size <= MAX_FILE_BYTES:
-            with module.open(path, "rb") as file:
+        with import_module(packing or "io").open(path, "rb") as file:
+            # Seeking unpacks a file without keeping it. A pipe has no size, so it is read up to the limit.
+            if (file.seek(MAX_FILE_BYTES + 1) if packing else Path(path).stat().st_size) <= MAX_FILE_BYTES:
+                if packing:
+                    file.seek(0)
                 data = b"".join(islice(iter(lambda: file.read(2**20), b""), MAX_FILE_BYTES // 2**20 + 1))
-            if len(data) <= MAX_FILE_BYTES:
-                return data
+                if len(data) <= MAX_FILE_BYTES:
+                    return data
     except (OSError, EOFError, zlib.error, LZMAError) as error:
         raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
     raise InputError(f"a file may hold at most {MAX_FILE_BYTES:,} bytes")

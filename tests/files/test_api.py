@@ -53,6 +53,7 @@ def test_weights_are_used_unless_turned_off():
 
 def test_isolated_nodes_are_kept():
     assert len(bisection([("a", "b")], nodes="abcd").solutions[0]) == 4
+    assert len(bisection(solvers.Graph(4, [(0, 1)])).solutions[0]) == 4
     assert len(dlp([(0, 1)], [0, None, 1], lam=1).solutions[0]) == 3
 
 

@@ -4,7 +4,7 @@ import gzip
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lpsbm.solvers import InputError, read_labels
@@ -128,6 +128,8 @@ def test_names_stay_as_typed(load, text, nodes):
         ('a,"b\nc,d\ne,f\n', "line 1: .*quote left open"),
         ("#python,#rust\nc,go\n", "line 1: .*could be a comment"),
         ("1,2\n#N/A,3\n", "line 2: .*could be a comment"),
+        ("u,v\n" + WORDS, "line 1: .*--header"),
+        ("x y 2.5\n1 2 3\n", "line 1: .*--header"),
         ("Von,Nach\n" + WORDS, "line 1: .*--header"),
         ("ann bob\ncy dee 1\ndee eve 2\n", "line 1: .*--header"),
         ("source target\ntarget sink\n", "line 1: .*--header"),
@@ -176,8 +178,9 @@ def test_a_compressed_file_is_read(load, edges):
     assert edges(load(gzip.compress(BODY.encode()), "graph.csv.gz")) == WEIGHTED
 
 
+@settings(max_examples=500)
 @given(
-    st.lists(st.sampled_from([*"ab7é, \n\t", "12345678", "€€€"]), max_size=40).map("".join),
+    st.lists(st.sampled_from([*"ab7é, \n\t", "12345678", '"', '"a"', "€€€"]), max_size=40).map("".join),
     st.sampled_from(", \t"),
 )
 def test_both_ways_to_cut_a_text_agree(text, delimiter):
@@ -188,7 +191,14 @@ def test_both_ways_to_cut_a_text_agree(text, delimiter):
             table |= {line: row[: max(j for j, cell in enumerate(row) if cell) + 1]} if any(row) else {}
         return table
 
-    assert rows(cells._by_numpy(text, delimiter)) == rows(cells._by_csv(text, delimiter))
+    quick = cells._by_numpy(text, delimiter)
+    assert rows(quick) == rows(cells._by_csv(text, delimiter)) if quick else '"' in text
+
+
+def test_names_with_one_hash_stay_apart(load, monkeypatch):
+    monkeypatch.setattr(cells, "_ODD", 0)
+    assert load("aaaaaaaa1 bbbbbbbb1\naaaaaaaa1 1\n").nodes == ["aaaaaaaa1", "bbbbbbbb1", "1"]
+    assert load("aaaaaaaa1 bbbbbbbb1\n").nodes == ["aaaaaaaa1", "bbbbbbbb1"]
 
 
 NODES = ["Ann", "Bob Ray", "Cy", "Dee"]

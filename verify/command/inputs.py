@@ -194,6 +194,7 @@ def load(path: str, args: argparse.Namespace, edge_labels: bool = False) -> tupl
 
     options = given(args, ["format", "repeats", "names", "header", "delimiter"])
     weight = "weight" if args.weight is None else args.weight or None
+    path = "/dev/stdin" if path == "-" else path
     network = read(path, weight=weight, edge_labels=args.edge_labels or edge_labels, **options)
     if args.labels is None:
         return network, args.label_attr

@@ -55,8 +55,8 @@ def readable(result: Result, *, brief: bool) -> str:
     if isinstance(result, NamedOptimum) and result.status == "solved":
         found = len(result.guesses)
         count = f"at least {found:,}" if result.count is None else quote(result.count)
-        if found > SHOWN_OPTIMA or not result.complete:
-            count += f"; {min(found, SHOWN_OPTIMA)} shown; --json lists {found:,} (see --max-solutions)"
+        count += f"; {SHOWN_OPTIMA} are shown, and --json lists {found:,}" * (found > SHOWN_OPTIMA)
+        count += "; the list is not complete (see --max-solutions and --time-limit)" * (not result.complete)
         rows.append(("optima", count))
     if result.accuracy is not None:
         rows.append(("accuracy", f"{result.accuracy:.2%} on {context['hidden']:,} hidden labels"))
@@ -107,7 +107,7 @@ def _short(value: Any) -> str:
 
 
 def write_csv(result: Result, path: str) -> None:
-    """A name that a spreadsheet would run or rewrite, such as =1+1, 007 or SEPT2, gets an apostrophe first."""
+    """A name that a spreadsheet would run or rewrite, such as =1+1, 007 or SEPT2, gets an apostrophe."""
     names, numbers = _columns(result, None)
     columns: list[list[Any]] = [
         [title, *(name if not name or _LEFT_ALONE.match(name) else f"'{name}" for name in map(str, values))]
