@@ -10,7 +10,7 @@ MAX_SIZE_VECTORS = 2**20
 
 def dolls_fit(energy: Energy) -> bool:
     dolls = math.prod(size + 1 for size in energy.sizes or ())
-    return (energy.nodes * energy.classes) ** 2 <= 2**23 and dolls <= MAX_SIZE_VECTORS
+    return (energy.nodes * energy.classes) ** 2 <= 2**21 and dolls <= MAX_SIZE_VECTORS
 
 
 def buckets_fit(energy: Energy) -> bool:

@@ -36,6 +36,7 @@ class Plan:
         scopes = self.scopes
         scopes += zip(*np.sort(ends, axis=1).T.tolist(), strict=True)
         buckets: list[list[int]] = [[] for _ in range(n + 1)]
+        clock.check()
         for table, scope in enumerate(scopes):
             buckets[scope[0]].append(table)
         self.groups = []

@@ -50,7 +50,7 @@ def fill(plan: Plan, relaxation: Relaxation, clock: Clock) -> tuple[Tables, Tabl
             _match(groups, sums, k)
         for group, table in zip(groups, sums, strict=True):
             _combine(table, views[group.message], k, 2 ** len(group.scope) - 2, True)
-    return Tables(cells, *_index(plan, offsets)), np.add.reduce(
+    return Tables(cells, *_index(plan, offsets, clock)), np.add.reduce(
         [views[t] for t in plan.roots], dtype=cells.dtype
     )
 
@@ -71,11 +71,12 @@ def _mask(scope: Scope, part: Scope) -> int:
     return sum([1 << scope.index(node) for node in part])
 
 
-def _index(plan: Plan, offsets: list[int]) -> tuple[Ints, Ints, Ints, Table, Ints]:
+def _index(plan: Plan, offsets: list[int], clock: Clock) -> tuple[Ints, Ints, Ints, Table, Ints]:
     starts, listed, spans, strides = [0], [], [0], []
     members: list[int] = []
     powers = [plan.classes**digit * LANES for digit in range(plan.width)]
     for groups in plan.groups:
+        clock.check()
         parts = [part for group in groups for part in group.tables]
         for skipped, tables in ((1, parts), (0, [group.message for group in groups])):
             for table in tables:

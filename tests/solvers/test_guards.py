@@ -1,0 +1,79 @@
+"""Where an engine or a library under it could be wrong silently, and what stops that."""
+
+import signal
+import subprocess
+import sys
+import tempfile
+from itertools import combinations
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from lpsbm.solvers import Bisection, Dlp, EngineError, Graph, optimum
+from lpsbm.solvers.engines.interface import Found
+
+PATH = Dlp(Graph(4, [(0, 1), (1, 2), (2, 3)]), classes=2, lam=1, labels=[0, None, None, 1], sizes=[2, 2])
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "ilp"])
+def test_a_solver_lists_all_70_ties(engine):
+    answer = optimum(Bisection(Graph(8, list(combinations(range(8), 2)))), engine=engine)
+    assert (answer.count, len(set(answer.solutions)), answer.complete) == (70, 70, True)
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "ilp", "dolls", "buckets", "elimination", "sweep"])
+@pytest.mark.parametrize("heavy", [2**24, 2**31, 2**43, 2**53, 2**63, 10**40])
+def test_one_unit_decides_beside_a_heavy_weight(engine, heavy):
+    ring = Graph(4, [(0, 1, heavy + 1), (1, 2, heavy), (2, 3, heavy), (3, 0, heavy)])
+    answer = optimum(Bisection(ring), engine=engine)
+    assert (answer.value, answer.solutions) == (2 * heavy, ((0, 0, 1, 1), (1, 1, 0, 0)))
+
+
+def test_cbc_runs_from_a_temporary_folder_with_a_space(tmp_path, monkeypatch):
+    (tmp_path / "a b").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "a b"))
+    assert optimum(PATH, engine="ilp").solutions == ((0, 0, 1, 1),)
+
+
+@pytest.mark.parametrize(
+    ("rows", "bound", "cause"),
+    [
+        ([[0, 0, 0, 1]], 0, "breaks the sizes"),
+        ([[0, 0, 1, 2]], 0, "unknown class"),
+        ([[0, 0, 1, 1]] * 2, 0, "twice"),
+        ([[0, 0, 1, 1]], 99, "below its own bound"),
+    ],
+)
+def test_an_engine_is_not_taken_at_its_word(rows, bound, cause, monkeypatch):
+    liar = SimpleNamespace(search=lambda energy, request: Found(np.array(rows), bound, True))
+    monkeypatch.setitem(sys.modules, "lpsbm.solvers.engines.sweep", liar)
+    with pytest.raises(EngineError, match=cause):
+        optimum(PATH, engine="sweep")
+
+
+INTERRUPTED = """
+import sys
+import networkx as nx
+from lpsbm.solvers import bisection
+try:
+    graph = nx.gnp_random_graph(150, 0.3, seed=0)
+    bisection(graph, engine=sys.argv[1], time_limit=None, progress=lambda text: print(text, flush=True))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "dolls", "buckets"])
+def test_a_search_without_end_shows_its_bound_and_obeys_ctrl_c(engine):
+    command = [sys.executable, "-c", INTERRUPTED, engine]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            progress = child.stdout.readline()
+            child.send_signal(signal.SIGINT)
+            rest, _ = child.communicate(timeout=60)
+        finally:
+            child.kill()
+    assert progress.startswith(f"{engine}: best ")
+    assert "bound" in progress
+    assert rest.endswith("interrupted\n")
