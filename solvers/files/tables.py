@@ -24,8 +24,8 @@ SAMPLE = 200
 """The rows from which a table's form is judged."""
 
 _COMMENT = re.compile(r"\n[ \t]*+((?:[#%]|```)[^\n]*)")
-# Between tabs, "Room # 5" is a name.
-_TRAILING = {" ": re.compile(r' # [^\n"#]*+$', re.M), "\t": re.compile(r'(?:\t|(?<=\d) +)# [^\n"#]*+$', re.M)}
+_TRAILING = re.compile(r' # [^\n"#]*+$', re.M)
+_TRAILING_IN_CELL = re.compile(r'(?:\t|(?<=\d) +)# [^\n"#]*+$', re.M)  # "Room # 5" is a name.
 _UNTABBED = re.compile(r'^[^\t\n" ]++ [^\t\n"]*+$', re.M)
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"[^\s,;]+ +[^\s,;]+ +-?\d+,\d+")
@@ -86,8 +86,8 @@ def parse(text: str, delimiter: str | None = None) -> Table:
         raise InputError(f"delimiter: expected one ASCII character, or one of {', '.join(DELIMITERS)}")
     if delimiter == " ":
         text = text.replace("\t", " ").replace("\xa0", " ")
-    if delimiter in _TRAILING and "#" in text:
-        text = _TRAILING[delimiter].sub("", text)
+    if "#" in text:
+        text = (_TRAILING if delimiter == " " else _TRAILING_IN_CELL).sub("", text)
     if delimiter == "\t" and " " in text:  # A line typed with spaces, among lines with tabs.
         text = _UNTABBED.sub(lambda line: "\t".join(line[0].split()), text)
     if len(text) > MAX_CELLS and text.count(delimiter) + text.count("\n") > MAX_CELLS:

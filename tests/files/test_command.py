@@ -12,7 +12,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lpsbm.solvers import limits
+from lpsbm.solvers import limits, lp
+from lpsbm.verify.command.outputs import readable
 from lpsbm.verify.command.terminal import to_json
 
 COMMAND = [sys.executable, "-m", "lpsbm.verify"]
@@ -186,6 +187,13 @@ def test_a_mistake_gets_a_message_and_code_2(lpsbm, arguments, message):
     run = lpsbm(arguments)
     assert (run.code, run.out) == (2, "")
     assert message in run.err
+
+
+def test_a_terminal_gets_the_first_nodes_and_a_pipe_gets_all():
+    result = lp([(i, i + 1) for i in range(599)], {0: "a"}, lam=1)
+    brief, whole = (readable(result, brief=brief) for brief in (True, False))
+    assert "and 400 more nodes" in brief
+    assert whole.count("\n") == brief.count("\n") + 399
 
 
 def test_names_stay_text(lpsbm, save):

@@ -70,6 +70,7 @@ def test_a_weighted_list_reads_the_same_however_it_is_saved(load, edges, text):
         "  1   2\n 2\t3  \n3 4 # the last\n",
         "1\t2\n2 3\n3\t4 # the last\n",
         "# Directed graph\n# Nodes: 4 Edges: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n#9\t9\n3\t4\n",
+        "1,2\n2,3 # the middle\n3,4\n",
         "u v\n1 2\n2 3\n3 4\n",
         "node_1,node_2\n1,2\n2,3\n3,4\n",
         "Zachary karate club 1977\n1 2\n2 3\n3 4\n",
