@@ -11,6 +11,8 @@ from lpsbm.solvers.models.fields import integer
 
 from .declaration import Declaration
 from .problems import LINEAR, OPTIMA, POSTERIORS, Problem, number, shares
+from .references import solvable
+from .thresholds import threshold
 
 Pairs = list[tuple[int, int]]
 
@@ -19,13 +21,14 @@ ASSIGNMENTS = 1_024
 LARGEST = 150
 """Nodes, for an implementation that declares as many."""
 ATTEMPTS = 2_000
+CLOSE_ATTEMPTS = 10
 
 
 def _numbers(text: str) -> list[Fraction]:
     return list(map(Fraction, text.split()))
 
 
-_LAMBDAS = _numbers("0 1/10 1/6 1/4 1/4 1/3 1/2 1/2 2/3 1 1 3/2 2 10")
+_LAMBDAS = _numbers("0 1/10 1/10 1/6 1/6 1/4 1/4 1/3 1/2 1/2 2/3 1 1 3/2 2 10")
 _WEIGHTS = _numbers("1 1 2 2 3 5 1/2 1/3 3/2 1/10")
 _CHANCES = _numbers("1/2 1/3 2/3 1/4 3/4 1/5 4/5 1/10 9/10 2/5 3/5 1/20")
 _ALPHAS = _numbers("1/10 1/5 1/2 4/5 9/10 99/100")
@@ -35,10 +38,13 @@ def cases(declared: Declaration, count: int, seed: int) -> Iterator[Problem]:
     """Distinct problems that the declaration supports, roughly from the smallest to the largest."""
     seen: set[str] = set()
     for i in range(count):
-        random = Random(f"{declared.task} {seed} {i}")
+        draw = _Draw(Random(f"{declared.task} {seed} {i}"), declared)
+        close = declared.task in OPTIMA and draw.sometimes(0.45)
         for attempt in range(ATTEMPTS):
-            problem = _Draw(random, declared).problem(min(1, (i + attempt / 20) / count))
-            if declared.supports(problem) and problem.line() not in seen:
+            problem: Problem | None = draw.problem(min(1, (i + attempt / 20) / count))
+            if problem and close and attempt < CLOSE_ATTEMPTS and solvable(problem):
+                problem = draw.close_call(problem)
+            if problem and declared.supports(problem) and problem.line() not in seen:
                 break
         else:
             if seen:
@@ -87,6 +93,17 @@ class _Draw:
         random.shuffle(edges)
         return problem.renumbered(random.sample(range(n), n))
 
+    def close_call(self, problem: Problem) -> Problem | None:
+        """The same graph, with numbers at which two assignments nearly tie."""
+        fields = self.parameters(problem.nodes, problem.classes, len(problem.get("mu", ())))
+        fields |= {"pairs": problem.get("pairs"), **self.declared.fixed}
+        if "sbm" not in self.task and self.sometimes(0.2 if "lambda" in problem else 1, "fractional-weights"):
+            signed = any(weight < 0 for _, _, weight in problem.edges)
+            weights = _WEIGHTS + [-weight for weight in _WEIGHTS] * signed
+            fields["edges"] = [[u, v, number(self.random.choice(weights))] for u, v, _ in problem.edges]
+            problem = problem.but({"edges": [[u, v, number(weight)] for u, v, weight in problem.edges]})
+        return threshold(problem, problem.but(fields), self.random.choice([3, 6, 9, 11]))
+
     def nodes(self, classes: int, progress: float, long: bool) -> int:
         if long:
             n = self.random.randint(*((12, 40) if self.task.startswith("lp") else (24, 56)))
@@ -125,12 +142,14 @@ class _Draw:
 
     def labels(self, n: int, classes: int, long: bool) -> list[int | None]:
         random = self.random
-        if self.sometimes(0.75 if long else 0.25):
+        if self.sometimes(0.75 if long else 0.1 if self.discrete else 0.25):
             # Side by side at one end of the shape, or at its two ends.
             places = random.choice([range(classes), range(classes), [0, n - 1]])
             given = dict(zip(places, random.sample(range(classes), classes), strict=False))
             return [given.get(i) for i in range(n)]
-        share = random.choice([0.3, 0.5, 0.5, 0.8, 1]) / (2 if self.task.startswith("lsbm") else 1)
+        share = random.choice([0.3, 0.5, 0.5, 0.8, 1]) * {"lsbm": 0.5, "dlp": 1.4}.get(
+            self.task.split("_")[0], 1
+        )
         return [random.randrange(classes) if random.random() < share else None for _ in range(n)]
 
     def edges(self, pairs: Pairs, kinds: int, weighted: float) -> list[list[Any]]:
@@ -152,13 +171,12 @@ class _Draw:
         return [[*pair, number(random.choice(weights))] for pair in ends]
 
     def nudged(self, values: list[Fraction]) -> list[Fraction]:
-        """Now and then, turn ties into near-ties. Unless they are extreme, a double tells them apart."""
-        if self.task not in OPTIMA or not self.sometimes(0.3 if self.declared.extreme else 0.15):
+        """Now and then, turn ties into near-ties that no double tells apart."""
+        if not self.declared.extreme or not self.sometimes(0.3):
             return values
-        step = Fraction(1, 10**30 if self.declared.extreme else 10**5)
-        return [value + step * self.random.choice([-1, 1]) for value in values]
+        return [value + Fraction(self.random.choice([-1, 1]), 10**30) for value in values]
 
-    def parameters(self, n: int, classes: int) -> dict[str, Any]:
+    def parameters(self, n: int, classes: int, kinds: int = 0) -> dict[str, Any]:
         random, task = self.random, self.task
         if task in ("dlp", "lp", "lp_printed"):
             sign = -1 if task == "dlp" and self.sometimes(0.3, "negative-lambda") else 1
@@ -166,16 +184,14 @@ class _Draw:
         if task in LINEAR or "sbm" not in task:
             return {"alpha": number(random.choice(_ALPHAS))} if task == "consistency" else {}
         certain = self.sometimes(0.2, "certainties")
-        chances = (self.nudged(_CHANCES) if self.declared.extreme else _CHANCES) + _numbers(
-            "0 1 " * 4 * certain
-        )
+        chances = self.nudged(_CHANCES) + _numbers("0 1 " * 4 * certain)
 
         def law(length: int) -> list[int | str]:
             parts = [random.choice([1, 1, 2, 3, 9, *[0] * certain]) for _ in range(length)]
             return shares(parts if any(parts) and self.sometimes(0.75) else [1] * length)
 
         if task.startswith("lsbm"):
-            kinds = random.randint(2, 3) if self.sometimes(0.75, "edge-labels") else 1
+            kinds = kinds or (random.randint(2, 3) if self.sometimes(0.75, "edge-labels") else 1)
             rates = {name: number(n * random.choice(chances)) for name in "ab"}
             return rates | {"mu": law(kinds), "nu": law(kinds)}
         planted, drawn = self.sometimes(0.35), [number(random.choice(chances)) for _ in range(classes**2)]

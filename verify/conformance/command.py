@@ -169,7 +169,9 @@ class _Child:
         if self.output:
             return f"; its line has no end: {_excerpt(self.output)}"
         self.finish()
-        return "; one came once its input was closed, so it must read line by line and flush" * bool(self.output)
+        return "; one came once its input was closed, so it must read line by line and flush" * bool(
+            self.output
+        )
 
     def obituary(self) -> str:
         self.finish()
