@@ -125,6 +125,7 @@ class Hunt:
 
     def search(self, order: Ints, descend: Callable[[Bag], object], trees: int = 1) -> Found | None:
         """Run a search that fills bags with the classes of the nodes in `order`. `None` if it was halted."""
+        self.request.report(self.best, self.bound)
         slack, limit, bags = self.request.slack, self.request.limit, []
         claims = np.zeros(max(SUBTREES, trees * self.energy.classes), np.uint8)
 
