@@ -53,8 +53,8 @@ def graphs(
 
 
 @st.composite
-def forests(draw: DrawFn, *, max_nodes: int = 8) -> Graph:
-    n = draw(st.integers(1, max_nodes))
+def forests(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 8) -> Graph:
+    n = draw(st.integers(min_nodes, max_nodes))
     parents = {v: draw(st.integers(-1, v - 1)) for v in range(n)}
     return Graph(n, [(u, v) for v, u in parents.items() if u >= 0])
 
@@ -164,10 +164,12 @@ def planted_partitions(draw: DrawFn, nodes: int, classes: int, *, degree: int = 
 
 
 @st.composite
-def cut_models(draw: DrawFn, *, max_nodes: int = 6) -> Dlp | Bisection:
+def cut_models(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 6) -> Dlp | Bisection:
     """With signed, huge and nearly equal weights."""
     numbers = rationals(extreme=True) | st.sampled_from([TINY, 10**19, 10**19 + 1])
-    graph = draw(graphs(max_nodes=max_nodes, weights=draw(st.sampled_from([None, numbers]))))
+    graph = draw(
+        graphs(min_nodes=min_nodes, max_nodes=max_nodes, weights=draw(st.sampled_from([None, numbers])))
+    )
     if draw(st.integers(0, 3)) == 3:
         return Bisection(graph)
     classes = draw(st.integers(2, 3))
@@ -175,9 +177,9 @@ def cut_models(draw: DrawFn, *, max_nodes: int = 6) -> Dlp | Bisection:
 
 
 @st.composite
-def block_models(draw: DrawFn, *, max_nodes: int = 5) -> Plsbm | Lsbm:
+def block_models(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 5) -> Plsbm | Lsbm:
     """With probabilities of 0 and 1, and nearly equal ones."""
-    graph, zeros = draw(graphs(max_nodes=max_nodes)), draw(st.integers(0, 3)) == 3
+    graph, zeros = draw(graphs(min_nodes=min_nodes, max_nodes=max_nodes)), draw(st.integers(0, 3)) == 3
     n, chances = graph.nodes, probabilities(extreme=True, ends=zeros)
     if draw(st.booleans()):
         kinds = draw(st.integers(1, 3))

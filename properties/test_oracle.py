@@ -1,0 +1,139 @@
+"""The other claims rest on the oracle. These hold its fast paths to the literal definitions."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from lpsbm.solvers import Dlp, InputError, Plsbm, optimum, posterior
+from lpsbm.solvers.engines import ENGINES
+from lpsbm.solvers.exact import batch
+from lpsbm.verify import Sample, at_most, claim, close, equal, ln, suppose, table, telling
+from lpsbm.verify.claims.papers import ORACLE
+from lpsbm.verify.strategies import block_models, cut_models
+
+MODELS = cut_models(min_nodes=2, max_nodes=5) | block_models(min_nodes=2, max_nodes=4)
+
+
+def best(model):
+    """The optimal value and set, from the definition of every assignment."""
+    values = table(model)
+    top = (min if model.sense > 0 else max)(values.values())
+    if model.logarithmic and not top:
+        return None, set()
+    return ln(top) if model.logarithmic else top, {z for z, value in values.items() if value == top}
+
+
+def solved(c):
+    try:
+        return optimum(c.model, engine=c.solver)
+    except InputError:
+        suppose(c.solver in ("auto", "cpsat", "ilp"))  # A tuned engine may decline a problem.
+        raise
+
+
+@claim(
+    "oracle-scores",
+    title="The fast scorer is the definition",
+    paper=ORACLE,
+    sampled=Sample(count=(30, 150, 5000), model=MODELS),
+)
+def test_scores(c):
+    """Whatever an engine returns is scored again, from integer counts. That score is exactly the literal
+    objective, or the logarithm of the literal joint probability.
+    """
+    literal = table(c.model)
+    scores = [x.exp() if c.model.logarithmic else x for x in c.model.score(np.array(list(literal)))]
+    return equal(scored=dict(zip(literal, scores, strict=True)), definition=literal)
+
+
+@claim(
+    "oracle-optima",
+    title="Every engine finds the whole optimal set",
+    paper=ORACLE,
+    sampled=[
+        Sample(count=(40, 200, 5000), model=MODELS, solver="auto"),
+        Sample(count=(0, 150, 5000), model=MODELS, solver=st.sampled_from(list(ENGINES))),
+    ],
+    telling=[telling.ties],
+)
+def test_optima(c):
+    r"""An engine's optima, their number and their value are those of the definition. The problems have zero
+    probabilities, empty classes, isolated nodes, weights of $10^{19}$, and costs that differ by $10^{-30}$.
+    """
+    answer, (value, optima) = solved(c), best(c.model)
+    yield equal(engine=set(answer.solutions), definition=optima)
+    yield equal(value=answer.value, by_definition=value)
+    if optima:
+        yield equal(count=answer.count, by_definition=len(optima))
+        yield equal(accepted=set(filter(answer.is_optimal, table(c.model))), definition=optima)
+
+
+@claim(
+    "oracle-limits",
+    title="An answer that was cut short says so",
+    paper=ORACLE,
+    sampled=Sample(count=(30, 120, 4000), model=MODELS, most=st.integers(1, 3)),
+    telling=[telling.ties],
+)
+def test_limits(c):
+    """With room for only a few optima, those listed are optimal, and the list is called complete only when it
+    is. With no time at all, the optimum lies between the best value found and the bound.
+    """
+    value, optima = best(c.model)
+    suppose(optima)
+    few = optimum(c.model, max_solutions=c.most)
+    listed = set(few.solutions)
+    yield equal(definition=optima, with_those_listed=optima | listed)
+    yield equal(complete=few.complete, all_are_listed=listed == optima)
+    yield few.count in (None, len(optima))
+    hurried, sense = optimum(c.model, engine="brute", time_limit=1e-9), c.model.sense
+    if hurried.status == "solved":
+        yield equal(hurried=set(hurried.solutions), definition=optima)
+    else:
+        least = value.approximate() if c.model.logarithmic else value
+        yield at_most(bound=sense * hurried.bound, optimum=sense * least)
+        yield hurried.value is None or sense * value <= sense * hurried.value
+
+
+@claim(
+    "oracle-batch",
+    title="A batch has the optima of its single problems",
+    paper=ORACLE,
+    sampled=Sample(count=(30, 150, 5000), model=MODELS.filter(lambda model: isinstance(model, Dlp | Plsbm))),
+    telling=[telling.ties],
+)
+def test_batch(c):
+    """The exhaustive checks solve all labelings and size vectors of a graph in one call. Each cell of that answer
+    is the optimal set of the definition.
+    """
+    model = c.model
+    names = ["lam"] if isinstance(model, Dlp) else ["pi", "gamma", "alpha", "pairs"]
+    bare = type(model)(model.graph, classes=model.classes, **{name: getattr(model, name) for name in names})
+    labelings = ((0,) * model.graph.nodes, tuple(model.label_list()))
+    optima = batch.optima(bare, labelings, model.sizes and (model.sizes[::-1], model.sizes))
+    yield equal(batch=optima[1, -1], definition=best(model)[1])
+    yield equal(count=optima.count[1, -1], listed=len(optima[1, -1]))
+
+
+@claim(
+    "oracle-posterior",
+    title="The posterior is the sum over every assignment",
+    paper=ORACLE,
+    sampled=Sample(count=(20, 100, 4000), model=block_models(min_nodes=2, max_nodes=5)),
+)
+def test_posterior(c):
+    r"""The evidence, the marginals and the chance that two nodes share a class are those of Bayes' rule:
+    exactly in fractions, and to $10^{-9}$ in floats.
+    """
+    joints, nodes = table(c.model), range(c.model.graph.nodes)
+    evidence = sum(joints.values())
+    exact, floats = (posterior(c.model, exact=exact, together=True) for exact in (True, False))
+    yield equal(status=(exact.status, floats.status), expected=("solved" if evidence else "undefined",) * 2)
+    if evidence:
+        chances, z = np.array(list(joints.values())) / evidence, np.array(list(joints))
+        marginals = [[sum(chances[z[:, i] == k]) for k in range(c.model.classes)] for i in nodes]
+        together = [[sum(chances[z[:, i] == z[:, j]]) for j in nodes] for i in nodes]
+        yield equal(evidence=exact.evidence, by_definition=evidence)
+        yield close(log_evidence=floats.log_evidence, by_definition=float(ln(evidence)))
+        for compare, answer in ((equal, exact), (close, floats)):
+            yield compare(marginals=answer.marginals, by_definition=marginals)
+            yield compare(together=answer.together, by_definition=together)
