@@ -15,6 +15,7 @@ from .common import Estimate, adjacency, decided, edge_weights, generator, posit
 from .formulas import centring
 
 _CERTAIN = 1 - 2.0**-52
+_BLOCK = 8192  # Edges whose temporary arrays fit in the cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +52,22 @@ def belief_propagation(
     ends, crowding = np.ascontiguousarray(model.graph.ends.T), float(centring(model.a, model.b, n))
     # pulls[s, e] is what edge e adds to the field h of its end s: arctanh(tanh βJ · tanh h) of the other end.
     pulls = np.zeros(ends.shape) if pins.any() else rng.normal(0, 0.1, ends.shape) * w
+    move, last = np.zeros((2, *ends.shape))
     mean_field, sweeps, change = 0.0, 0, np.inf
     while True:
         h = pins + np.bincount(ends.ravel(), pulls.ravel(), n) - mean_field
         if change <= tolerance or sweeps == max_sweeps or not clock.left:
             break
-        new = h[ends[::-1]] - pulls[::-1]
-        np.arctanh(np.multiply(np.tanh(new, out=new), w, out=new), out=new)
-        new_field = crowding * np.tanh(h).sum()
-        change = max(abs(new - pulls).max(initial=0), abs(new_field - mean_field))
-        pulls, mean_field, sweeps = new, new_field, sweeps + 1
+        for start in range(0, len(w), _BLOCK):
+            edges = np.s_[..., start : start + _BLOCK]
+            move[edges] = np.arctanh(np.tanh(h[ends[edges]] - pulls[edges]) * w[edges])[::-1] - pulls[edges]
+        shift = crowding * np.tanh(h).sum() - mean_field
+        change = max(move.max(initial=0), -move.min(initial=0), abs(shift))
+        # The mean field lags a sweep, which can swing all spins to and fro. Half a step ends that.
+        if crowding and np.einsum("se,se", move, last) < 0:
+            move, shift = np.divide(move, 2, out=move), shift / 2
+        pulls += move
+        mean_field, sweeps, move, last = mean_field + shift, sweeps + 1, last, move
     spins = np.tanh(h)
     signed = np.array([spins, -spins]).T
     message = None if change <= tolerance else unsettled(change, sweeps)

@@ -156,7 +156,7 @@ def vem(
 ) -> Fit:
     """Fit the SBM, or with labels the PLSBM. Each start gets a few sweeps, and the best one goes on.
 
-    With three classes or more, up to half as many further starts split pairs of the best one's classes afresh.
+    With three classes or more, up to half as many further starts re-split pairs of the best one's classes.
 
     >>> triangles = Graph(6, [(0, 1), (0, 2), (1, 2), (3, 4), (3, 5), (4, 5)])
     >>> vem(triangles, [0, None, None, 1, None, None], classes=2).assignment

@@ -22,7 +22,9 @@ def noisy(x, seed):
     return {"noise": Score(x + np.random.default_rng(seed).normal(0, 0.01), converged=x < 1)}
 
 
-TOY = Figure("toy", "Toy", "", [Panel("p", "P", "x", "y", noisy, (plan(2, [0]), plan(5, [0, 1]), plan(9, [0, 1])))])
+TOY = Figure(
+    "toy", "Toy", "", [Panel("p", "P", "x", "y", noisy, (plan(2, [0]), plan(5, [0, 1]), plan(9, [0, 1])))]
+)
 
 
 def test_a_smaller_size_is_a_part_of_the_full_one():
@@ -83,7 +85,9 @@ def test_every_verdict_can_come_out():
 
 def test_runs_that_did_not_converge_are_shown():
     found = measure(TOY)
-    assert conclude(found, below(1, "", found("p", "noise", 0))).tables[0]["rows"] == [["p", "noise", 1, 9, 9]]
+    assert conclude(found, below(1, "", found("p", "noise", 0))).tables[0]["rows"] == [
+        ["p", "noise", 1, 9, 9]
+    ]
     assert [cell.endswith("*") for cell in list(summary(TOY, found))[1]] == [False, False, True]
 
 

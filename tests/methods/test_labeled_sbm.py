@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -53,6 +54,14 @@ def test_bps_mean_field_stands_for_the_missing_edges(a, b):
     assert abs(found.marginals - exact).mean() < 0.02
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_bp_settles_on_a_network_with_hubs(seed):
+    club = nx.karate_club_graph()
+    found = belief_propagation(Lsbm(Graph(34, list(club.edges)), a=8, b=1, mu=[1], nu=[1]), seed=seed)
+    assert found.converged
+    assert overlap([int(club.nodes[i]["club"] == "Officer") for i in club], found.assignment) > 0.8
+
+
 @pytest.mark.parametrize(("a", "b"), [(5, 5), (12, 3), (3, 12), (60, 40)])
 def test_bp_and_the_spectral_method_recover_the_spins(a, b):
     sample = sample_lsbm(2000, a=a, b=b, mu=[0.9, 0.1], nu=[0.1, 0.9])
@@ -80,7 +89,11 @@ def test_the_spectral_vector_is_the_top_eigenvector(trim):
     found = spectral(model, trim=trim)
     assert found.eigenvalue == pytest.approx(values[-1])
     assert abs(found.vector[kept] @ vectors[:, -1]) == pytest.approx(1)
-    assert found.trimmed == np.flatnonzero(~kept).tolist() == [i for i in range(300) if found.assignment[i] is None]
+    assert (
+        found.trimmed
+        == np.flatnonzero(~kept).tolist()
+        == [i for i in range(300) if found.assignment[i] is None]
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

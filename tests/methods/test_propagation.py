@@ -20,7 +20,10 @@ def planted(nodes=200, seed=0):
 def test_scores_ties_and_unreached_nodes_are_the_oracles(n, lam, data):
     graph = Graph(n, [(u, v) for u in range(n) for v in range(u) if data.draw(st.booleans())])
     labels = [data.draw(st.none() | st.integers(0, 2)) for _ in range(n)]
-    found, exact = propagate(graph, labels, classes=3, lam=lam), scores(Lp(graph, classes=3, labels=labels, lam=lam))
+    found, exact = (
+        propagate(graph, labels, classes=3, lam=lam),
+        scores(Lp(graph, classes=3, labels=labels, lam=lam)),
+    )
     assert found.converged
     pairs = zip(found.scores.ravel().tolist(), np.ravel(exact.scores), strict=True)
     assert max(abs(Fraction(x) - y) for x, y in pairs) <= found.error <= 1e-9
@@ -31,7 +34,9 @@ def test_scores_ties_and_unreached_nodes_are_the_oracles(n, lam, data):
 
 def test_a_label_reaches_the_end_of_a_long_path():
     n = 2000
-    found = propagate(Graph(n, [(i, i + 1) for i in range(n - 1)]), [0, 1] + [None] * (n - 2), classes=2, lam=0.1)
+    found = propagate(
+        Graph(n, [(i, i + 1) for i in range(n - 1)]), [0, 1] + [None] * (n - 2), classes=2, lam=0.1
+    )
     assert found.assignment == [0] + [1] * (n - 1)
 
 
@@ -52,7 +57,9 @@ def test_cross_validation_with_five_labels_leaves_each_out_once():
     for lam, share in found.validation.items():
         right = 0
         for i in range(5):
-            best = scores(Lp(graph, classes=2, lam=lam, labels=[*labels[:i], None, *labels[i + 1 :]])).argmax[i]
+            best = scores(Lp(graph, classes=2, lam=lam, labels=[*labels[:i], None, *labels[i + 1 :]])).argmax[
+                i
+            ]
             right += (labels[i] in best) / len(best)
         assert share == pytest.approx(right / 5)
     assert found.validation[found.lam] == max(found.validation.values())

@@ -52,9 +52,8 @@ def fit(samples, models, sizes=None):
 def test_the_sbm_follows_its_likelihood(given, sizes):
     samples = [sample_sbm(3, **given, sizes=sizes, seed=seed) for seed in range(1500)]
     assert fit(samples, plsbm_models(0, **given), sizes) > 1e-3
-    wrong = given | {"pi": np.array(given["pi"], object)[::-1, ::-1].tolist()}
-    if given is TWO:
-        assert fit(samples, plsbm_models(0, **wrong), sizes) < 1e-9
+    wrong = given | {"pi": [["1/2"] * len(row) for row in given["pi"]]}
+    assert fit(samples, plsbm_models(0, **wrong), sizes) < 1e-9
 
 
 def test_the_plsbm_follows_its_likelihood():

@@ -30,7 +30,9 @@ def test_the_elbo_climbs_and_is_what_the_likelihood_says(n, k, pairs, data):
     assert fit.elbo <= math.log(evidence) + 1e-6
 
 
-@pytest.mark.parametrize("pi", [[[0.9, 0.1], [0.1, 0.9]], [[0.1, 0.9], [0.9, 0.1]], [[0.9, 0.5], [0.5, 0.05]]])
+@pytest.mark.parametrize(
+    "pi", [[[0.9, 0.1], [0.1, 0.9]], [[0.1, 0.9], [0.9, 0.1]], [[0.9, 0.5], [0.5, 0.05]]]
+)
 def test_with_a_strong_signal_it_agrees_with_the_oracle(pi):
     sample = sample_plsbm(18, pi=pi, gamma=HALVES, alpha=1, labeled=0.3, sizes=[9, 9])
     fit = vem(sample.graph, sample.labels, classes=2)
