@@ -48,8 +48,8 @@ def test_rq2(run: Run) -> Simulation:
     """With clusters of different densities, LP falls behind the block models, and behind its own accuracy on
     the paper's uniform setting.
 
-    That uniform setting is also denser. The control (k) is not in the paper: it is uniform at the mean density
-    of (g), so what (g) loses against (k) is due to non-uniformity alone.
+    That uniform setting is also denser. The control (k), which is not in the paper, is uniform at the mean
+    density of (g). So what (g) loses against (k) is due to non-uniformity alone.
     """
     found = simulate(run, FIGURE_2.only("b", "g"), DENSITY_CONTROL)
     lp = found("g", "LP", 0.1)

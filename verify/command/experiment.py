@@ -1,10 +1,11 @@
 """Rerun the papers' experiments, and write their plots as SVG and their data as CSV.
 
-  figure-2    Figure 2 of Yamaguchi and Hayashi, with a control, and accuracy against the detectability bound
+  figure-2    Figure 2 of Yamaguchi and Hayashi, and the detectability bound
   gaps        LP beside exact DLP, and variational EM beside the exact MAP
-  transition  the labeled SBM's phase transition: BP, the spectral method, exact bisection and correlations
+  transition  the labeled SBM: BP, spectral, exact bisection and correlations
 
-The same seed gives the same numbers on any number of cores. `lpsbm verify` gives the verdicts that rest on them.
+The same seed gives the same numbers on any number of cores.
+`lpsbm verify` gives the verdicts that rest on them.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Figure 2 of Yamaguchi and Hayashi, at the settings of their Section 6, and their remark on detectability."""
+"""Figure 2 of Yamaguchi and Hayashi, at the settings of Section 6, and their remark on detectability."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -48,7 +48,7 @@ def _classify(draw: "partial[Sample[Plsbm]]", share: str, seed: int) -> Scores:
 
 
 # The smaller sizes spend their graphs on the share that each research question is tested at.
-_TESTED = {"af": {"0.5": 8}, "bg": {"0.1": 14}, "ch": {"0.9": 6}, "di": {"0.5": 8}, "ejk": {}}
+_TESTED = {"af": {"0.5": 8}, "bg": {"0.1": 12}, "ch": {"0.9": 6}, "di": {"0.5": 8}, "ejk": {}}
 
 
 def _panel(key: str, title: str, **model: Sequence[str]) -> Panel:

@@ -9,7 +9,7 @@ from lpsbm.solvers.methods import Sample, propagate, sample_plsbm, vem
 
 from .classification import SHARES, blocks, planted
 from .panels import Figure, Panel, Score, Scores, plan
-from .scoring import lp_score, optima, tested, vem_score
+from .scoring import hidden_accuracy, lp_score, optima, vem_score
 
 POWERS = range(-4, 1)
 BEST = "DLP, best in hindsight"
@@ -17,7 +17,7 @@ BEST = "DLP, best in hindsight"
 
 def _dlp(sample: Sample[Plsbm], lam: Fraction, sizes: list[int] | None = None) -> Score:
     model = Dlp(sample.graph, classes=2, lam=lam, labels=sample.labels, sizes=sizes)
-    return Score(tested(sample, *optima(model)))
+    return Score(hidden_accuracy(sample, *optima(model)))
 
 
 def _by_share(share: str, seed: int) -> Scores:
@@ -82,8 +82,10 @@ def _map(nodes: int, seed: int) -> Scores:
     fit = vem(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
     return {
         "VEM": vem_score(sample, fit, match=True),
-        "MAP, VEM's parameters": Score(tested(sample, *optima(fit.model()), match=True), fit.converged),
-        "MAP, true parameters": Score(tested(sample, *optima(sample.model), match=True)),
+        "MAP, VEM's parameters": Score(
+            hidden_accuracy(sample, *optima(fit.model()), match=True), fit.converged
+        ),
+        "MAP, true parameters": Score(hidden_accuracy(sample, *optima(sample.model), match=True)),
     }
 
 
@@ -92,8 +94,8 @@ _PLANS = plan(3, [12, 16]), plan(10, [12, 16, 20]), plan(100, range(12, 37, 4))
 SMALL_GAPS = Figure(
     "small-gaps",
     "The gaps at sizes that are solved exactly",
-    "Two equal classes, edge probabilities 0.6 and 0.25, a quarter of the nodes labeled, and α = 0.9. DLP takes "
-    "LP's cross-validated λ. VEM and MAP are scored under the best matching of classes.",
+    "Two equal classes, edge probabilities 0.6 and 0.25, a quarter of the nodes labeled, and α = 0.9. "
+    "DLP takes LP's cross-validated λ. VEM and MAP are scored under the best matching of classes.",
     [
         Panel("sized", "LP and exact DLP", "nodes", "accuracy", _sized, _PLANS, (0.3, 1)),
         Panel("map", "VEM and exact MAP", "nodes", "accuracy", _map, _PLANS, (0.3, 1)),

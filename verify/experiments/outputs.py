@@ -32,7 +32,7 @@ def _csv(columns: Sequence[str], rows: Sequence[Sequence[object]], found: Measur
 
 
 def summary(figure: Figure, found: Measurements) -> Iterator[list[str]]:
-    """Rows of a table: each panel's settings, then each series' means. A star marks runs that did not converge."""
+    """Rows of a table: each panel's settings, then the means of each series."""
     points = [point for point in found.points() if point.figure == figure.name]
     width = 1 + max(len(found.settings(panel.key)) for panel in figure.panels)
 

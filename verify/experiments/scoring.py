@@ -1,4 +1,4 @@
-"""How the experiments score an answer. No run has a time limit, which would tie its numbers to the machine."""
+"""How the experiments score an answer. No run has a time limit: it would tie the numbers to the machine."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -23,7 +23,7 @@ def optima(model: Model) -> Sequence[Assignment]:
     return found.solutions
 
 
-def tested(sample: Sample[Plsbm], *assignments: Sequence[int | None], match: bool = False) -> float:
+def hidden_accuracy(sample: Sample[Plsbm], *assignments: Sequence[int | None], match: bool = False) -> float:
     """The mean accuracy on the unlabeled nodes."""
     hidden = np.flatnonzero(sample.model.labels == UNLABELED).tolist()
     return fmean(accuracy(sample.truth[hidden], [z[i] for i in hidden], match=match) for z in assignments)
@@ -37,4 +37,6 @@ def lp_score(sample: Sample[Plsbm], found: Propagation) -> Score:
 
 def vem_score(sample: Sample[Plsbm], found: Fit, *, match: bool) -> Score:
     """Nothing in the fit follows the true classes, so its first best class is a fair draw among ties."""
-    return Score(tested(sample, found.marginals.argmax(axis=1).tolist(), match=match), found.converged)
+    return Score(
+        hidden_accuracy(sample, found.marginals.argmax(axis=1).tolist(), match=match), found.converged
+    )

@@ -1,4 +1,4 @@
-"""The phase transition of Xu, Lelarge and Massoulié. Edges have two labels, with μ = (p, 1 − p) = ν reversed."""
+"""The phase transition of Xu, Lelarge and Massoulié. Edge labels follow μ = (p, 1 − p), ν = (1 − p, p)."""
 
 from fractions import Fraction
 from functools import partial
@@ -70,8 +70,8 @@ def _sweep(a: int, b: int, plans: tuple[Plan, Plan, Plan]) -> Panel:
 OVERLAP = Figure(
     "overlap",
     "Overlap with the true spins against τ",
-    "n = 20,000. Trimming removes the nodes whose degree is above 1.5 times the mean, and they add nothing to "
-    "the overlap. On a d-regular graph an edge leads to d − 1 others, so the threshold is d/(d − 1).",
+    "n = 20,000. Trimming removes the nodes whose degree is above 1.5 times the mean, and they add nothing "
+    "to the overlap. On a d-regular graph an edge leads to d − 1 others, so the threshold is d/(d − 1).",
     [
         _sweep(3, 3, _plans(["0.7", "0.76", "0.82", "0.9"], [], ["0.78", "0.8", "0.85", "0.95"])),
         _sweep(8, 4, _plans(["0.55", "0.7"], [], ["0.6", "0.65", "0.75", "0.8"])),

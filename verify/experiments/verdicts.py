@@ -14,9 +14,9 @@ from .panels import SIZES, Figure, Measurements, measure
 
 RISK = 0.01
 TEST = (
-    f"Each mean below has a {1 - RISK:.0%} Student interval over independent graphs. The claim is supported if "
-    "every interval lies on the claimed side of its bound, contradicted if one lies on the other side, and "
-    "otherwise inconclusive."
+    f"Each mean below has a {1 - RISK:.0%} Student interval over independent graphs. The claim is "
+    "supported if every interval lies on the claimed side of its bound, contradicted if one lies on the "
+    "other side, and otherwise inconclusive."
 )
 
 
