@@ -128,7 +128,7 @@ def _answer(model: Plsbm | Lsbm, engine: str, pins: Pins, sums: Sums, exact: boo
         together = pins.together(together, marginals)
     if not exact:
         return Posterior(model, "solved", engine, min(float(sums.total), 0.0), None, marginals, together)
-    evidence, fractions = sums.total.exp(), np.frompyfunc(Fraction, 1, 1)
+    evidence, fractions = sums.total.exp(), np.vectorize(Fraction, [object])
     together = None if together is None else fractions(together)
     return Posterior(model, "solved", engine, _ln(evidence), evidence, fractions(marginals), together)
 

@@ -106,7 +106,7 @@ def common_denominator(weights: Sequence[object]) -> tuple[NDArray[Any], int]:
     if kinds <= {int, np.int64}:
         with suppress(OverflowError):
             return np.array(weights, np.int64), 1
-    # What is equal may not be the same weight: True is 1, and the float 0.1 is a Decimal that it does not spell.
+    # Repeats go by their text, since the float 0.1 equals a Decimal that it does not spell.
     if kinds <= {str, int, Decimal, float, np.float64}:
         with suppress(ValueError, ArithmeticError):  # The slow way names the edge that is at fault.
             return _spelled(list(map(str, weights)))

@@ -93,9 +93,8 @@ class Wide(Arithmetic):
 
     def shares(self, weights: Table) -> Table:
         exponents = joined(weights.real.min(axis=1, keepdims=True) - weights)
-        with np.errstate(under="ignore"):
-            plain = np.exp2(exponents - exponents.max(axis=1, keepdims=True))
-            return np.asarray(plain / plain.sum(axis=1, keepdims=True))
+        plain = np.exp2(exponents - exponents.max(axis=1, keepdims=True))
+        return np.asarray(plain / plain.sum(axis=1, keepdims=True))
 
     @staticmethod
     def _plus(a: Table, b: Table) -> Table:
@@ -113,7 +112,7 @@ def _near(costs: Table, least: Table) -> Table:
     """Weights in units of a cost near the least. Those that cannot show in a sum are raised, for speed."""
     exponents = least - costs.real
     exponents -= costs.imag
-    return np.exp2(np.maximum(exponents, -500, out=exponents), out=exponents)
+    return np.asarray(np.exp2(np.maximum(exponents, -500, out=exponents), out=exponents))
 
 
 def _cost(least: Table, weights: Table) -> Table:

@@ -17,7 +17,7 @@ AT_ONCE = 5e-3
 
 
 def choose(energy: Energy, engine: str, exact: bool, together: bool, clock: Clock) -> Offer:
-    within = HOPELESS * clock.seconds + 1
+    within = max(HOPELESS * clock.seconds, 1)
     if exact:
         offer = elimination.offer([Integers(energy, clock)], together, within, clock)
     else:

@@ -5,16 +5,17 @@ so each node's marginal. For `together`, the two passes run again with each node
 """
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from ..clock import Clock
-from ..engines.elimination.plan import Plan, best_plan
+from ..engines.elimination.plan import Plan, Rates, best_plan
 from ..engines.elimination.tables import Join, Meter, Spread, fill, size_costs
 from ..limits import MEMORY
 from ..models.energy import Table
 from .arithmetic import Arithmetic
-from .interface import Offer, OutOfReach, Sums
+from .interface import Offer, Sums
 
 PASSES = 3
 """The pass down takes two products for each one of the pass up."""
@@ -24,25 +25,25 @@ ENTRIES = 2**23
 
 def offer(arithmetics: list[Arithmetic], together: bool, within: float, clock: Clock) -> Offer | None:
     """Each arithmetic takes over if the one before it runs out of range."""
-    energy, rates = arithmetics[0].energy, arithmetics[0].rates
-    if together and energy.nodes**2 * rates.bytes > MEMORY:
+    first, last = arithmetics[0], arithmetics[-1]
+    energy = first.energy
+    if together and energy.nodes**2 * last.rates.bytes > MEMORY:
         return None
     lanes = 1 + together * energy.nodes * energy.classes
-    rates = rates._replace(seconds=rates.seconds * lanes)
+    rates = Rates(first.rates.seconds * lanes, last.rates.bytes)
     plan = best_plan(energy, rates, within / PASSES, clock)
     if plan is None:
         return None
 
+    def attempt(arithmetic: Arithmetic) -> Sums:
+        meter = Meter(clock, "elimination", PASSES * lanes * plan.products)
+        return _Passes(plan, arithmetic, meter).sums(together)
+
     def run() -> Sums:
-        for arithmetic in arithmetics:
-            if plan.seconds(arithmetic.rates) < math.inf:
-                meter = Meter(clock, "elimination", PASSES * lanes * plan.products)
-                try:
-                    with np.errstate(all="raise"):
-                        return _Passes(plan, arithmetic, meter).sums(together)
-                except FloatingPointError:
-                    continue
-        raise OutOfReach(f"with parameters this extreme, it would need more than {MEMORY >> 30} GB")
+        for arithmetic in arithmetics[:-1]:
+            with suppress(FloatingPointError), np.errstate(all="raise"):
+                return attempt(arithmetic)
+        return attempt(last)
 
     return Offer(PASSES * plan.seconds(rates), "elimination", run)
 

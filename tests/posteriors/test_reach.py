@@ -12,7 +12,7 @@ import pytest
 
 from lpsbm.solvers import Graph, InputError, Lsbm, Plsbm, posterior
 from lpsbm.solvers.clock import Clock
-from lpsbm.solvers.engines.elimination import plan
+from lpsbm.solvers.posteriors import groups, sweep
 
 ENGINES = ["sweep", "elimination"]
 
@@ -41,7 +41,7 @@ def assert_agree(found, truth):
     assert found.status == truth.status == "solved"
     assert found.log_evidence == pytest.approx(truth.log_evidence, rel=1e-12)
     for name in ["marginals"] + ["together"] * (truth.together is not None):
-        np.testing.assert_allclose(getattr(found, name), getattr(truth, name).astype(float), 1e-10, 1e-310)
+        np.testing.assert_allclose(getattr(found, name), getattr(truth, name).astype(float), 1e-11, 1e-310)
 
 
 DENSE = nx.gnp_random_graph(18, 0.6, 0)
@@ -61,6 +61,15 @@ DENSE = nx.gnp_random_graph(18, 0.6, 0)
 )
 def test_the_two_engines_agree(model):
     assert_agree(*(posterior(model, engine=engine, together=True) for engine in ENGINES))
+
+
+def test_partial_underflow_never_shows(monkeypatch):
+    """As the doubt falls, the sweep's three matrices disagree more and more, until all products underflow."""
+    monkeypatch.setattr(groups, "ONE_GROUP", 0)
+    monkeypatch.setattr(sweep, "DIRECT", 1)
+    for digits in [*range(10, 310, 10), 3999]:
+        model = glass(nx.complete_graph(13), f"1e-{digits}", labels=[0] + [None] * 12)
+        assert_agree(*(posterior(model, engine=engine, together=True) for engine in ENGINES))
 
 
 @pytest.mark.parametrize("sizes", [None, [28, 32]])
@@ -135,13 +144,6 @@ def test_what_is_out_of_reach_is_not_begun(graph, options, words):
     answer = posterior(planted(graph), **options)
     assert (answer.status, answer.marginals, answer.log_evidence) == ("stopped", None, None)
     assert re.search(words, answer.message)
-
-
-def test_extreme_parameters_keep_to_the_memory_limit(monkeypatch):
-    monkeypatch.setattr(plan, "MEMORY", 2**20)
-    graphs = (nx.complete_graph(n) for n in range(16, 10, -1))
-    graph = next(g for g in graphs if posterior(planted(g), engine="elimination").status == "solved")
-    assert "this extreme" in posterior(planted(graph, across="1e-300"), engine="elimination").message
 
 
 @pytest.mark.parametrize("engine", [*ENGINES, "brute"])

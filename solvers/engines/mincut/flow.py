@@ -50,7 +50,7 @@ class Network(NamedTuple):
         return side
 
     def merged(self, above: int) -> tuple["Network", Ints]:
-        """The network with one node for those that no cut of at most that capacity parts, and where each went."""
+        """One node for those that no cut of at most that capacity parts, and where each node went."""
         # Such a cut has the source on its near side and the sink on its far side, whatever else it holds.
         n, nodes = self.nodes, np.arange(self.nodes)
         given = np.r_[nodes, np.full(n, n - 1)], np.r_[np.full(n, n - 2), nodes]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from ortools.graph.python.max_flow import SimpleMaxFlow
+from ortools.graph.python.max_flow import SimpleMaxFlow  # type: ignore[import-untyped]
 
 
 def flows(arcs: NDArray[np.int64], nodes: int) -> NDArray[Any]:
