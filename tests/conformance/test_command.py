@@ -101,7 +101,8 @@ def test_a_known_crash_does_not_end_the_check():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands over a process that left its session")
 def test_nothing_is_left_running(tmp_path):
     pids = tmp_path / "pids"
-    daemon = f"i or os.fork() or (os.setsid(), print(os.getpid(), file=open({str(pids)!r}, 'a'), flush=True), time.sleep(600))"
+    note = f"print(os.getpid(), file=open({str(pids)!r}, 'a'), flush=True)"
+    daemon = f"i or os.fork() or (os.setsid(), {note}, time.sleep(600))"
     command = f"trap '' TERM HUP; sleep 600 & echo $! >> {shlex.quote(str(pids))}; "
     command += child(daemon, f"while len(open({str(pids)!r}).readlines()) < 2: time.sleep(0.01)", HALVES)
     assert check(command, "bisection", heuristic=True, cases=3).passed

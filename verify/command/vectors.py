@@ -1,6 +1,6 @@
 """Write test vectors: problems with their whole answers, for a test suite that does not install lpsbm.
 
-Each vector has a stable id, and flags that name the mistakes that it catches. The JSON Schema describes the rest.
+Each vector has a stable id, and flags that name the mistakes that it catches. See also --schema.
 """
 
 import argparse

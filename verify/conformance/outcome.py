@@ -14,7 +14,7 @@ from .declaration import Declaration
 from .problems import Problem
 from .replies import read
 from .text import describe
-from .verdicts import ADVICE, CHECKS, Fault, Judgement, Verdict
+from .verdicts import ADVICE, CHECKS, Fault, Judgement, Verdict, worst
 
 MAX_SHOWN = 2_000
 """Characters of an answer."""
@@ -114,19 +114,19 @@ class Outcome:
 
     def count(self, judgements: Iterable[tuple[int, Judgement]]) -> None:
         """Each comes with a number that tells its answer from the others."""
-        worst: dict[int, Verdict] = {}
+        answers: dict[int, Verdict] = {}
         for answer, judgement in judgements:
             self.checks.setdefault(judgement.check, Counter())[judgement.verdict] += 1
-            worst[answer] = _worst([judgement.verdict, worst.get(answer, Verdict.RIGHT)])
+            answers[answer] = worst([judgement.verdict, answers.get(answer, Verdict.RIGHT)])
             if self.declared.heuristic and judgement.gap is not None and judgement.verdict.passes:
                 self.gaps.append(judgement.gap)
-        self.verdicts = Counter(sorted(worst.values(), key=lambda verdict: verdict.rank))
+        self.verdicts = Counter(sorted(answers.values(), key=lambda verdict: verdict.rank))
         self.checks = {name: self.checks[name] for name in CHECKS if name in self.checks}
 
     @property
     def verdict(self) -> Verdict:
         """The worst of any answer."""
-        return _worst([finding.verdict for finding in self.findings] or self.verdicts)
+        return worst([finding.verdict for finding in self.findings] or self.verdicts)
 
     def reason(self, failure: str) -> str | None:
         """Why the failure with this id is expected, if it is."""
@@ -178,7 +178,7 @@ class Outcome:
             "verdicts": {verdict.value: count for verdict, count in self.verdicts.items()},
             "checks": {
                 name: {
-                    "verdict": _worst(tally).value,
+                    "verdict": worst(tally).value,
                     "cases": tally.total(),
                     "failed": sum(count for verdict, count in tally.items() if not verdict.passes),
                 }
@@ -192,7 +192,3 @@ class Outcome:
 
     def __str__(self) -> str:
         return describe(self.fields())
-
-
-def _worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return max(verdicts, key=lambda verdict: verdict.rank, default=Verdict.RIGHT)

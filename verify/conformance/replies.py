@@ -94,12 +94,12 @@ def _table(problem: Problem, value: object, name: str) -> Floats:
     if not broken.any():
         return np.array(rows)
     if name == "scores":
-        # NaN where no label arrives is one fault, NaN that spreads from there another, and NaN anyway a third.
+        # NaN where no label arrives, NaN that spreads from there, and NaN anyway are three faults.
         reached = problem.reached
-        cause = "scores" if reached.all() else "spread" if (broken & reached).any() else "unreached"
-        broken &= reached if cause == "spread" else True
+        cause = "scores" if reached.all() else "reached" if (broken & reached).any() else "unreached"
+        broken &= reached if cause == "reached" else True
     nodes = tuple(np.flatnonzero(broken).tolist())
-    where = {"unreached": ", which no label reaches,", "spread": ", which a label reaches,"}.get(cause, "")
+    where = {"unreached": ", which no label reaches,", "reached": ", which a label reaches,"}.get(cause, "")
     detail = f"the {name} of node {nodes[0]}{where} are {quote(rows[nodes[0]])}"
     raise Fault(Verdict.NOT_FINITE, detail, cause or name, nodes)
 

@@ -12,8 +12,9 @@ from lpsbm.solvers.models.fields import integer, quote
 from .cases import cases as drawn
 from .command import Command
 from .declaration import Declaration, features
-from .diagnosis import Explanation, Observation, diagnose
+from .diagnosis import Explanation, diagnose
 from .function import Function, Solver
+from .observation import Observation
 from .outcome import Finding, Outcome
 from .problems import Problem, read_problem
 from .references import reference, solvable

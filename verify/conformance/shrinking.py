@@ -150,12 +150,14 @@ def _tidier(problem: Problem) -> Iterator[Problem]:
         labels = [candidate.classes if label is None else label for label in candidate.labels]
         return sum(abs(u - v) for u, v in ends), labels, ends
 
-    nodes = range(problem.nodes)
+    nodes, unlabeled = range(problem.nodes), problem.y < 0
     options = [problem]
     for first in nodes if problem.nodes <= _SINGLY else ():
         order = problem.walk([first])
         while len(order) < problem.nodes:
-            order += problem.walk([min(set(nodes) - set(order), key=lambda i: len(problem.neighbours[i]))])
+            order += problem.walk(
+                [min(set(nodes) - set(order), key=lambda i: (len(problem.neighbours[i]), unlabeled[i]))]
+            )
         options.append(problem.renumbered(order))
     options = [p.but({"edges": sorted([*sorted(e[:2]), *e[2:]] for e in p["edges"])}) for p in options]
     return iter([option for option in sorted(options, key=spread) if spread(option) < spread(problem)][:6])

@@ -21,8 +21,9 @@ def describe(entry: Entry, *, known: bool = False) -> str:
     """A known failure gets one line, unless `known` is set."""
     word = {"passed": "Passed", "failed": "FAILED", "unfinished": "Not finished"}[entry["outcome"]]
     tally = ", ".join(f"{verdict} {count:,}" for verdict, count in entry["verdicts"].items())
+    effort = f"{entry['cases']:,} answers in {entry['seconds']:.1f} s"
     lines = [
-        f"{word}: {entry['subject']} on {entry['task']}, {entry['cases']:,} answers in {entry['seconds']:.1f} s",
+        f"{word}: {entry['subject']} on {entry['task']}, {effort}",
         f"  verdicts  {tally}",
         "  checks    " + ", ".join(f"{name} {_ratio(check)}" for name, check in entry["checks"].items()),
     ]

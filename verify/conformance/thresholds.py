@@ -1,4 +1,4 @@
-"""Problems beside a point where the optimum changes. There, a slightly wrong objective gives a wrong answer."""
+"""Problems beside a point where the optimum changes. There, even a slightly wrong objective shows."""
 
 from fractions import Fraction
 from typing import Any

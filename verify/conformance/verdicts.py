@@ -1,6 +1,7 @@
 """What can be said about one answer."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -32,6 +33,11 @@ class Verdict(StrEnum):
 
 _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=_RANKS.__getitem__, default=Verdict.RIGHT)
+
+
 ADVICE = {
     Verdict.EARLY: "Iterate for longer, or solve the system directly. If the number of steps is part of the "
     "method, declare `steps`; if the error is acceptable, declare a larger `tolerance`.",
@@ -41,7 +47,7 @@ ADVICE = {
     Verdict.NOT_FINITE: "Look for a division by a degree or a row sum of 0, or a logarithm of 0.",
     Verdict.GARBAGE: "Give exactly one answer for each problem, and send other output to standard error.",
     Verdict.CRASHED: "Fix the crash, or declare with `without` that such input is not supported.",
-    Verdict.TIMED_OUT: "Flush after each answer line. If it is only slow, raise `timeout` or lower `max_nodes`.",
+    Verdict.TIMED_OUT: "Flush after each answer line. If it is slow, raise `timeout` or lower `max_nodes`.",
 }
 
 RELATIONS = ("renumber", "rename", "isolated node", "self-loop")

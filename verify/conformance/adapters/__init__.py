@@ -31,7 +31,7 @@ class Adapter(NamedTuple):
 def adapter(
     call: str, task: str, *, known: Mapping[str, str] | None = None, **declaration: Any
 ) -> Callable[[Solver], Adapter]:
-    """Declare what the library's documentation promises. `known` gives a reason for each confirmed failure."""
+    """Declare what the library promises. `known` gives a reason for each confirmed failure."""
     return lambda solve: Adapter(call, task, solve, declaration, known or {})
 
 

@@ -7,8 +7,12 @@ import numpy as np
 from ..problems import Problem
 from . import adapter, widened
 
+_KNOWN = {
+    "not-finite:*": "Its conjugate gradients divide 0 by 0 once the column of one class is solved exactly."
+}
 
-@adapter("ssl.laplace", "harmonic", tolerance=1e-3, without=["no-labels"])
+
+@adapter("ssl.laplace", "harmonic", tolerance=1e-3, without=["no-labels"], known=_KNOWN)
 def laplace(problem: Problem) -> Any:
     from graphlearning import ssl
 

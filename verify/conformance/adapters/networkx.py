@@ -5,6 +5,8 @@ from typing import Any
 from ..problems import Problem
 from . import adapter
 
+_THIRTY = {"stopped-too-early:*": "It takes exactly 30 steps, and gives no warning."}
+
 
 def _classify(name: str, problem: Problem) -> dict[int, int]:
     from networkx.algorithms import node_classification
@@ -20,7 +22,7 @@ def _group(name: str, problem: Problem, **options: Any) -> dict[int, int]:
     return {node: k for k, group in enumerate(groups) for node in group}
 
 
-@adapter("harmonic_function", "harmonic", without=["no-labels"])
+@adapter("harmonic_function", "harmonic", without=["no-labels"], known=_THIRTY)
 def harmonic(problem: Problem) -> Any:
     return _classify("harmonic_function", problem)
 
@@ -31,12 +33,19 @@ def harmonic(problem: Problem) -> Any:
     fixed={"alpha": "99/100"},
     keeps_loops=True,
     without=["no-labels"],
+    known=_THIRTY,
 )
 def consistency(problem: Problem) -> Any:
     return _classify("local_and_global_consistency", problem)
 
 
-@adapter("kernighan_lin_bisection", "bisection", heuristic=True, max_nodes=150)
+@adapter(
+    "kernighan_lin_bisection",
+    "bisection",
+    heuristic=True,
+    max_nodes=150,
+    known={"crashed:ValueError": "On one node, it takes the minimum of no swaps."},
+)
 def kernighan_lin(problem: Problem) -> Any:
     return _group("kernighan_lin_bisection", problem, seed=0)
 

@@ -8,9 +8,12 @@ from ..problems import Problem
 from . import adapter
 
 _REFUSED = ["fractional-weights", "negative-weights", "zero-weights", "self-loops"]
+_KNOWN = {"breaks-the-sizes:sizes": "METIS treats the balance as a goal, not as a constraint."}
 
 
-@adapter("part_graph", "bisection", heuristic=True, renames=True, max_nodes=150, without=_REFUSED)
+@adapter(
+    "part_graph", "bisection", heuristic=True, renames=True, max_nodes=150, without=_REFUSED, known=_KNOWN
+)
 def part_graph(problem: Problem) -> Any:
     import pymetis
 

@@ -9,6 +9,13 @@ from . import adapter, widened
 
 # Its `tol` of 1e-3 bounds the last step, not the error, so only a far larger error counts.
 _PROMISE: dict[str, Any] = {"without": ["no-labels"], "tolerance": 0.05}
+_PROPAGATION = {
+    "not-finite:*": "It divides each row of weights by its sum, and the NaN of a row of zeros spreads.",
+    "stopped-too-early:*": "1,000 steps, or a last step under 1e-3, leave a slow graph far from the limit.",
+}
+_SPREADING = {
+    "stopped-too-early:*": "At α = 0.2 a step soon falls under 1e-3, before the labels reach far nodes."
+}
 
 
 def _fit(name: str, problem: Problem, weights: Any) -> dict[str, Any]:
@@ -20,16 +27,18 @@ def _fit(name: str, problem: Problem, weights: Any) -> dict[str, Any]:
     return {"scores": scores, "solutions": [model.transduction_]}
 
 
-@adapter("LabelPropagation, dense kernel", "harmonic", **_PROMISE)
+@adapter("LabelPropagation, dense kernel", "harmonic", known=_PROPAGATION, **_PROMISE)
 def propagation(problem: Problem) -> Any:
     return _fit("LabelPropagation", problem, problem.matrix())
 
 
-@adapter("LabelPropagation, sparse kernel", "harmonic", **_PROMISE)
+@adapter("LabelPropagation, sparse kernel", "harmonic", known=_PROPAGATION, **_PROMISE)
 def propagation_sparse(problem: Problem) -> Any:
     return _fit("LabelPropagation", problem, problem.sparse())
 
 
-@adapter("LabelSpreading", "consistency", fixed={"alpha": "1/5"}, normalised=True, **_PROMISE)
+@adapter(
+    "LabelSpreading", "consistency", fixed={"alpha": "1/5"}, normalised=True, known=_SPREADING, **_PROMISE
+)
 def spreading(problem: Problem) -> Any:
     return _fit("LabelSpreading", problem, problem.matrix())

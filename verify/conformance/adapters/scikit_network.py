@@ -6,6 +6,14 @@ from ..problems import Problem
 from . import adapter
 
 _REFUSED = ["no-labels", "no-edges"]
+_RESTARTED = (
+    "It takes labels of a single class for no labels, and clamps none if all entries of `labels` differ."
+)
+_VOTE = {
+    "wrong:labels-kept": _RESTARTED,
+    "wrong:unknown-class": _RESTARTED,
+    "wrong:fixed-point": "It looks up a vote's weight by the node's number, not the edge's.",
+}
 
 
 @adapter(
@@ -23,7 +31,7 @@ def diffusion(problem: Problem) -> Any:
     return DiffusionClassifier().fit_predict(problem.sparse(), problem.y)
 
 
-@adapter("Propagation", "vote", keeps_loops=True, without=_REFUSED)
+@adapter("Propagation", "vote", keeps_loops=True, known=_VOTE, without=_REFUSED)
 def propagation(problem: Problem) -> Any:
     from sknetwork.classification import Propagation
 

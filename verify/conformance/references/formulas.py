@@ -6,7 +6,7 @@ harmonic     f_i ← Σ_j w_ij f_j / d_i on unlabeled nodes (Zhu, Ghahramani and
 consistency  F ← αSF + (1 − α)Y (Zhou, Bousquet, Lal, Weston and Schölkopf)
 
 With F = D^½ G, the last has a rational A too. The roots are rounded down by less than 2⁻⁸⁰ of their size.
-A score is a sum of terms ≥ 0, each with one quotient of two roots, so it is off by less than `ERROR` of itself.
+A score is a sum of terms ≥ 0, each with one quotient of two roots: its relative error is below `ERROR`.
 """
 
 import math
@@ -85,7 +85,7 @@ class Iteration:
         return path * roots
 
     def residual(self, scores: Floats) -> Floats:
-        """For each node, a floor under the largest error of any score, from how far one more step moves it."""
+        """For each node, a floor under the largest error of any score, from how far one step moves it."""
         roots = self.roots.astype(float)
         arcs = np.array(self.arcs, float).reshape(-1, 3)
         i, j = arcs[:, :2].T.astype(int)

@@ -57,7 +57,9 @@ class Scores(Reference):
         if reply.table is not None and not (declared.steps or declared.normalised or declared.centred):
             errors = np.where(self._free(reply.table), 0, self.iteration.residual(reply.table))
             if nodes := at_fault(errors > declared.tolerance):
-                detail = f"node {errors.argmax()} breaks its equation, so a score is off by {errors.max():.2g} or more"
+                detail = (
+                    f"node {errors.argmax()} breaks its equation: the error is {errors.max():.2g} or more"
+                )
                 yield Judgement("fixed point", Verdict.WRONG, detail, nodes)
             else:
                 yield Judgement("fixed point", Verdict.RIGHT)
@@ -113,7 +115,7 @@ class Scores(Reference):
         if nodes := at_fault(shortfall > 2 * self.declared.tolerance):
             i = int(shortfall.argmax())
             own = "no class" if z[i] == NO_CLASS else f"class {z[i]}"
-            detail = f"node {i} has {own}, not class {self.best[i].argmax()}: its scores are {short(self.floats[i])}"
+            detail = f"node {i} has {own}, but its true scores are {short(self.floats[i])}"
             return Judgement("classes", Verdict.WRONG, detail, nodes)
         if not self.best[np.arange(len(z)), z].all():
             return Judgement("classes", Verdict.CLOSE)

@@ -13,7 +13,7 @@ from .base import Line, Reference, labels_kept, undefined
 
 class Votes(Reference):
     def expected(self) -> Line:
-        """One fixed point. Each change adds a class to a node or lowers the weight of the cut, so this ends."""
+        """One fixed point. Each change gives a node its first class or lightens the cut, so this ends."""
         z = self.problem.y.tolist() if self.problem.task == "vote" else list(range(self.problem.nodes))
         while losers := self._outvoted(z):
             votes = self._votes(z, losers[0])
