@@ -36,7 +36,7 @@ def test_the_snippet_repeats_the_failure(own):
 
 @pytest.fixture(scope="module")
 def large():
-    graph = nx.relabel_nodes(nx.gnm_random_graph(130, 300, seed=1), lambda i: f"n{i}")
+    graph = nx.relabel_nodes(nx.gnm_random_graph(210, 400, seed=1), lambda i: f"n{i}")
     return graph, {f"n{i}": "abc"[i % 3] for i in range(0, 130, 7)}
 
 
@@ -47,7 +47,13 @@ def test_a_large_graph_needs_no_solver(own, large, task, parameters):
     outcome = check(own.solve, task, problems=[problem_on(task, *large, **parameters)])
     assert outcome.passed
     assert {"fixed point", "renumber", "rename", "isolated node", "self-loop"} <= set(outcome.checks)
-    assert "scores" not in outcome.checks
+    assert outcome.verdict is Verdict.CONSISTENT
+
+
+def test_the_oracle_tries_a_graph_past_brute_force():
+    problems = [problem_on("dlp", nx.path_graph(40), {0: "a", 39: "b"}, lam="1/4")]
+    (finding,) = check(lambda p: [0] * p.nodes, "dlp", problems=problems).findings
+    assert (finding.id, finding.problem.nodes) == ("wrong:optimum", 1)
 
 
 @pytest.mark.parametrize(

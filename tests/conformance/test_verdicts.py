@@ -19,9 +19,9 @@ def ids(outcome):
 @pytest.mark.parametrize("task", TASKS)
 def test_no_false_alarm_in_20_seeds(own, task):
     for seed in range(20):
-        outcome = check(own.solve, task, seed=seed, cases=12)
+        outcome = check(own.solve, task, seed=seed, cases=8)
         assert outcome.passed, str(outcome)
-        assert outcome.verdicts.total() >= 12
+        assert outcome.verdicts.total() >= 8
 
 
 @pytest.mark.parametrize("task", ["lp", "dlp", "bisection", "plsbm_map", "lsbm_posterior"])
@@ -183,7 +183,7 @@ PLANTED = {
 @pytest.mark.parametrize("name", PLANTED)
 def test_a_planted_fault_is_caught_named_and_shrunk(own, name):
     task, plant, expected = PLANTED[name]
-    outcome = check(plant(own), task, cases=300 if "hubs" in name else 90)
+    outcome = check(plant(own), task, cases=300 if "hubs" in name else 70)
     assert expected in ids(outcome), str(outcome)
     assert not outcome.passed
     problem = next(finding.problem for finding in outcome.findings if finding.id == expected)

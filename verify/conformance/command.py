@@ -108,7 +108,7 @@ class _Child:
         for stream in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(stream.fileno(), False)
         self.unsent, self.output, self.errors = memoryview(b""), bytearray(), b""
-        self.open, self.received = {self.stdout, self.stderr}, 0
+        self.open, self.received, self.answered = {self.stdout, self.stderr}, 0, False
 
     def exchange(self, problem: Problem, seconds: float) -> bytes:
         deadline, room = time.monotonic() + seconds, MAX_ANSWER_BYTES + 1000 * problem.nodes
@@ -120,7 +120,7 @@ class _Child:
         while True:
             if b"\n" in self.output or (self.output and self.stdout not in self.open):
                 line, _, rest = self.output.partition(b"\n")
-                self.output = rest.lstrip()
+                self.output, self.answered = rest.lstrip(), True
                 return bytes(line)
             if self.received > room:
                 raise _garbage(f"it floods its output: {room:,} bytes held no answer")
@@ -168,6 +168,8 @@ class _Child:
     def why_silent(self) -> str:
         if self.output:
             return f"; its line has no end: {_excerpt(self.output)}"
+        if self.answered:
+            return ""
         self.finish()
         return "; one came once its input was closed, so it must read line by line and flush" * bool(
             self.output

@@ -1,8 +1,7 @@
 """Why answers are wrong. One answer fits many stories, so a story must fit the whole run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from .declaration import Declaration
 from .observation import Observation
@@ -53,7 +52,8 @@ def _fits(rival: Rival, declared: Declaration, problem: Problem, reply: Reply) -
     return other is None or other.accepts(reply)
 
 
-class _Rivalry(NamedTuple):
+@dataclass(frozen=True)
+class _Rivalry:
     rival: Rival
     declared: Declaration
 

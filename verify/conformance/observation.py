@@ -15,6 +15,8 @@ class Observation:
     """As it came."""
     reply: Reply | None
     judgements: list[Judgement]
+    solved: bool
+    """Whether the right answer is known."""
 
     @property
     def problem(self) -> Problem:

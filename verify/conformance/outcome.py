@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from lpsbm.solvers.models.fields import quote
+
 from .declaration import Declaration
 from .problems import Problem
 from .replies import read
@@ -88,7 +90,10 @@ class Finding:
 
 
 def _text(answer: object) -> str:
-    text = "" if answer is None else json.dumps(answer, ensure_ascii=False)
+    try:
+        text = "" if answer is None else json.dumps(answer, ensure_ascii=False)
+    except (RecursionError, TypeError):
+        text = quote(answer)
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
 
 

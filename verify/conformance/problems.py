@@ -164,7 +164,7 @@ class Problem(dict[str, Any]):
 
 def number(value: Fraction | int) -> int | str:
     """As a problem line spells it, so that no reader rounds it."""
-    return int(value) if value.denominator == 1 and abs(value) < 2**53 else spell(value)
+    return int(value) if value.denominator == 1 and abs(value.numerator) < 2**53 else spell(value)
 
 
 def shares(weights: Iterable[Fraction | int]) -> list[int | str]:

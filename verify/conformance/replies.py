@@ -46,6 +46,8 @@ def read(problem: Problem, answer: object) -> Reply:
     status = answer.get("status") or "solved"
     if status == "error":
         raise crash(f"it answered with an error: {str(answer.get('message'))[:300]}")
+    if status == "undefined" and "sbm" not in problem.task:
+        raise Fault(Verdict.WRONG, f"it says undefined, but {problem.task} always has an answer", "undefined")
     if status == "undefined":
         return Reply(undefined=True)
     if status not in ("solved", "stopped"):

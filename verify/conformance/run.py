@@ -16,7 +16,7 @@ from .diagnosis import Explanation, diagnose
 from .function import Function, Solver
 from .observation import Observation
 from .outcome import Finding, Outcome
-from .problems import Problem, read_problem
+from .problems import VOTES, Problem, read_problem
 from .references import reference, solvable
 from .relations import Variant, relate, variants
 from .replies import read
@@ -69,8 +69,8 @@ def check(
         raise InputError("problems: there is none")
     with closing(_subject(implementation)) as subject:
         outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known)
-        run = _Run(subject, outcome, timeout, budget, progress or (lambda _: None))
-        outcome.cut_short = run.survey(posed, generated=problems is None)
+        run = _Run(subject, outcome, timeout, budget, progress or (lambda _: None), problems is None)
+        outcome.cut_short = run.survey(posed)
         explain = diagnose(declared, run.observations)
         trials = [trial._replace(judgement=explain(trial.seen, trial.judgement)) for trial in run.trials]
         outcome.count([(id(trial.seen), trial.judgement) for trial in trials])
@@ -123,9 +123,10 @@ class _Run:
         timeout: float,
         budget: float | None,
         progress: Callable[[str], None],
+        generated: bool,
     ) -> None:
         self.subject, self.outcome, self.timeout, self.progress = subject, outcome, timeout, progress
-        self.declared, self.losses = outcome.declared, 0
+        self.declared, self.generated, self.losses = outcome.declared, generated, 0
         self.start = time.monotonic()
         self.deadline = self.start + (budget or math.inf)
         self.observations: list[Observation] = []
@@ -133,14 +134,16 @@ class _Run:
         self.slowest = 0.0
         """Of the answers that came."""
 
-    def survey(self, problems: list[Problem], *, generated: bool) -> str:
+    def survey(self, problems: list[Problem]) -> str:
         """Put each problem. This returns why some were left out, if any were."""
         for i, problem in enumerate(problems):
             if time.monotonic() >= self.deadline:
                 return f"the budget ran out after {i:,} of {len(problems):,} problems"
             self.progress(f"problem {i + 1:,} of {len(problems):,}")
             seen = self.record(problem)
-            related = not generated or (i % RELATED == 0 and problem.nodes <= 12) or not solvable(problem)
+            related = (
+                not self.generated or (i % RELATED == 0 and problem.nodes <= 12) or not solvable(problem)
+            )
             for variant in variants(problem, self.declared) if related and seen.worst.passes else ():
                 if not self.lost and (trial := self.relation(seen, variant, self.record(variant.problem))):
                     self.trials.append(trial)
@@ -163,15 +166,18 @@ class _Run:
         return seen
 
     def observe(self, problem: Problem, seconds: float, *, solve: bool = True) -> Observation:
-        right, answer, start = reference(problem, self.declared), None, time.monotonic()
+        right, answer = reference(problem, self.declared), None
+        solved = solvable(problem) or (solve and not self.generated and right.attempt())
         try:
+            start = time.monotonic()
             answer = self.subject.ask(problem, seconds)
             self.slowest = max(self.slowest, time.monotonic() - start)
             reply = read(problem, answer)
         except Fault as fault:
-            return Observation(right, answer, None, [fault.judgement])
-        judged = right.judge(reply) if solve and solvable(problem) else right.alone(reply)
-        return Observation(right, answer, reply, [Judgement("answers", Verdict.RIGHT), *judged])
+            return Observation(right, answer, None, [fault.judgement], solved)
+        judged = right.judge(reply) if solve and solved else right.alone(reply)
+        came = Judgement("answers", Verdict.RIGHT if solved or problem.task in VOTES else Verdict.CONSISTENT)
+        return Observation(right, answer, reply, [came, *judged], solved)
 
     def relation(self, seen: Observation, variant: Variant, other: Observation) -> _Trial | None:
         judgement = (
@@ -185,7 +191,7 @@ class _Run:
         self, problem: Problem, like: Judgement, explain: Explanation, seconds: float
     ) -> _Trial | None:
         """The same failure on another problem."""
-        solve = like.check not in ("fixed point", *RELATIONS)
+        solve, seconds = like.check not in ("fixed point", *RELATIONS), min(seconds, self.timeout)
         seen = self.observe(problem, seconds, solve=solve)
         trials: list[_Trial | None] = [_Trial(seen, explain(seen, own)) for own in seen.judgements]
         trials += [
@@ -205,31 +211,30 @@ class _Run:
         first = best = min(alike, key=size)
         like, hangs = first.judgement, first.judgement.verdict is Verdict.TIMED_OUT
         self.progress(f"shrinking {like.id}")
-        # Each smaller problem may hang, so it gets little more time than any answer has needed.
-        seconds = min(self.timeout, 0.1 + 3 * self.slowest) if self.slowest else self.timeout
-        deadline = min(self.deadline, time.monotonic() + SHRINKING)
+        # A smaller problem may hang too, so it gets little more time than any answer has needed.
+        brief = 0.1 + 3 * self.slowest if hangs else 1 + 10 * self.slowest
+        deadline = min(self.deadline, time.monotonic() + SHRINKING / (1 + hangs))
 
         def fails(problem: Problem) -> bool:
             nonlocal best
-            best = (trial := self.repeat(problem, like, explain, seconds)) or best
+            best = (trial := self.repeat(problem, like, explain, brief if self.slowest else math.inf)) or best
             return trial is not None
 
         note = ""
         if hangs and not self.slowest:
             note = "It answered no problem."
-        elif not any(fails(first.seen.problem) for _ in range(3)):
+        elif not hangs and not any(fails(first.seen.problem) for _ in range(3)):
             note = "It did not fail when asked again: the failure depends on chance or on earlier problems."
-        elif not shrink(first.seen.problem, self.declared, fails, lambda: time.monotonic() < deadline)[1]:
+        elif not shrink(first.seen.problem, self.declared, fails, lambda: time.monotonic() < deadline):
             note = "Shrinking ran out of time, so a smaller problem may fail too."
         if hangs and best is not first:
-            changed = best.seen.problem != first.seen.problem
-            best = (changed and self.repeat(best.seen.problem, like, explain, self.timeout)) or first
+            best = self.repeat(best.seen.problem, like, explain, 1 + 10 * self.slowest) or first
         problem = best.seen.problem
         return Finding(
             best.judgement,
             problem,
             observed=best.seen.answer,
-            expected=best.seen.reference.expected() if solvable(problem) else None,
+            expected=best.seen.reference.expected() if best.seen.solved else None,
             variant=best.other.problem if best.other else None,
             count=len({id(trial.seen) for trial in alike}),
             needs=_shared(problem, [trial.seen.problem for trial in alike]),

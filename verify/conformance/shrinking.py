@@ -1,5 +1,6 @@
 """From a problem that fails to one that fails in the same way, and from which nothing more can be taken."""
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
@@ -16,8 +17,8 @@ _SINGLY = 64
 
 def shrink(
     problem: Problem, declared: Declaration, fails: Callable[[Problem], bool], may_go_on: Callable[[], bool]
-) -> tuple[Problem, bool]:
-    """The smallest found, and whether the search came to its end."""
+) -> bool:
+    """The last problem that `fails` is the smallest. This tells whether the search came to its end."""
     tried, progress = {problem.line()}, True
     while progress:
         progress = False
@@ -25,13 +26,13 @@ def shrink(
             candidates = step(problem)
             while (candidate := next(candidates, None)) is not None:
                 if not may_go_on():
-                    return problem, False
+                    return False
                 if (line := candidate.line()) in tried or not _valid(candidate, declared):
                     continue
                 tried.add(line)
                 if fails(candidate):
                     problem, progress, candidates = candidate, True, step(candidate)
-    return problem, True
+    return True
 
 
 def _valid(problem: Problem, declared: Declaration) -> bool:
@@ -114,7 +115,12 @@ def _fewer_classes(problem: Problem) -> Iterator[Problem]:
 
 
 def _simpler(value: Any) -> tuple[Any, ...]:
-    return _SIMPLE[: _SIMPLE.index(value)] if value in _SIMPLE else _SIMPLE
+    if value in _SIMPLE:
+        return _SIMPLE[: _SIMPLE.index(value)]
+    exact = Fraction(value)
+    return *_SIMPLE, *(
+        number(exact.limit_denominator(most)) for most in (5, 10, 30, 100) if most < exact.denominator
+    )
 
 
 def _plainer(problem: Problem) -> Iterator[Problem]:
@@ -124,8 +130,12 @@ def _plainer(problem: Problem) -> Iterator[Problem]:
         yield problem.but({"labels": [None if i in run else label for i, label in enumerate(labels)]})
     if not problem.task.startswith("lsbm"):
         yield problem.but({"edges": [edge[:2] for edge in edges]})
+        unit = min((abs(weight) for _, _, weight in problem.edges), default=0)
+        if "lambda" in problem and unit not in (0, 1):
+            scaled = [[u, v, number(weight / unit)] for u, v, weight in problem.edges]
+            yield problem.but({"edges": scaled, "lambda": number(Fraction(problem["lambda"]) * unit)})
         for e, (u, v, *x) in enumerate(edges[:_SINGLY]):
-            for edge in [[u, v], *([u, v, weight] for weight in _simpler(x[0])[1:5])] if x else ():
+            for edge in [[u, v], *([u, v, weight] for weight in _simpler(x[0])[1:])] if x else ():
                 yield problem.but({"edges": [*edges[:e], edge, *edges[e + 1 :]]})
     for name in ("lambda", "alpha", "a", "b"):
         yield from (
@@ -133,10 +143,13 @@ def _plainer(problem: Problem) -> Iterator[Problem]:
         )
     for name in ("gamma", "mu", "nu"):
         if name in problem:
-            yield problem.but({name: shares([1] * len(problem[name]))})
+            law = list(map(Fraction, problem[name]))
+            for parts in ([1] * len(law), *([round(share * total) for share in law] for total in (4, 10))):
+                if math.lcm(*(share.denominator for share in law)) > sum(parts):
+                    yield problem.but({name: shares(parts)})
     for j, row in enumerate(problem.get("pi", ())):
         for k in range(j + 1):
-            for value in _simpler(row[k])[3:8]:
+            for value in _simpler(row[k])[3:]:
                 pi = [list(entries) for entries in problem["pi"]]
                 pi[j][k] = pi[k][j] = value
                 yield problem.but({"pi": pi})

@@ -102,5 +102,5 @@ def drawing(finding: Entry) -> list[str]:
                 left += "│" if low >= 0 else " ─"[joined]
             left += " ─"[joined]
         cells = ["-" if column[i] is None else column[i] for column in columns.values()]
-        rows.append([left, i, *cells, "<" * (i in finding["nodes"])])
+        rows.append([left, str(i), *cells, "<" * (i in finding["nodes"])])
     return ["", *table(rows).split("\n"), ""]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,8 +42,6 @@ class _Loop(NamedTuple):
 
     def steps(self, problem: Problem, reply: Reply, most: int = MAX_STEPS) -> set[int]:
         """After which it gives the reply."""
-        if reply.undefined:
-            return set()
         path = finished(self.path(problem, most), self.way)
         agreed = Scores(problem, self.way).agrees(path, reply, min(MATCH, self.way.tolerance))
         return set((np.flatnonzero(agreed) + 1).tolist())
@@ -69,7 +67,7 @@ def _loops(declared: Declaration) -> Iterator[_Loop]:
     for ending, renormalised, start, other in product(
         endings, (False, True)[: 1 + (declared.task == "harmonic")], starts, ((), ("keeps_loops",))
     ):
-        changes = {name: not getattr(declared, name) for name in ending + other}
+        changes: dict[str, Any] = {name: not getattr(declared, name) for name in ending + other}
         yield _Loop(replace(declared, **changes), start, renormalised)
 
 

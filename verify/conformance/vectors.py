@@ -70,7 +70,7 @@ def _vectors(declared: Declaration, count: int, seed: int) -> Iterator[dict[str,
             seen.add(problem.line())
             caught = [rival for rival in wanted if _catches(right, rival)]
             wanted |= {rival: wanted[rival] - 1 for rival in caught}
-            vector = {
+            vector: dict[str, Any] = {
                 "id": _id(problem),
                 "problem": problem,
                 "expected": expected,

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 
 class Verdict(StrEnum):
-    """From the best to the worst. The first four pass."""
+    """From the best to the worst. The first five pass."""
 
     RIGHT = "right"
     TIE = "valid tie"
     CLOSE = "within tolerance"
+    CONSISTENT = "not contradicted"
+    """Past the reach of the oracle, by the checks that need no solver."""
     GAP = "gap"
     EARLY = "stopped too early"
     FORMULA = "another formula"

@@ -8,11 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..declaration import Declaration
-from ..problems import Problem
+from ..problems import OPTIMA, POSTERIORS, Problem
 from ..replies import Floats, Reply
 from ..verdicts import Judgement, Verdict
 
 Line = dict[str, Any]
+
+MAX_ASSIGNMENTS = 2**16
+MAX_SCORED = 100
+"""Nodes."""
+MAX_TRIED, PATIENCE = 200, 3.0
+"""The oracle tries a user's own problem of up to so many nodes, for so many seconds."""
+
+
+def solvable(problem: Problem) -> bool:
+    """Whether the exact answer is sure to come at once."""
+    discrete = problem.task in OPTIMA + POSTERIORS
+    return problem.nodes <= MAX_SCORED and (not discrete or problem.classes**problem.nodes <= MAX_ASSIGNMENTS)
 
 
 class Reference(ABC):
@@ -20,6 +32,11 @@ class Reference(ABC):
 
     def __init__(self, problem: Problem, declared: Declaration) -> None:
         self.problem, self.declared = problem, declared
+        self.time_limit = None if solvable(problem) else PATIENCE
+
+    def attempt(self) -> bool:
+        """Try for the exact answer to a problem that is not `solvable`, and tell whether it came."""
+        return False
 
     @abstractmethod
     def expected(self) -> Line:

@@ -82,7 +82,7 @@ class Iteration:
             if t % 16 == 15 and (abs(g - path[t - 1]) <= 1e-13 * g).all():
                 path[t:] = g
                 break
-        return path * roots
+        return np.asarray(path * roots)
 
     def residual(self, scores: Floats) -> Floats:
         """For each node, a floor under the largest error of any score, from how far one step moves it."""
@@ -98,8 +98,8 @@ class Iteration:
     def _start(self, start: str) -> Table:
         if start == "half":
             unlabeled, used = ~self.y.any(axis=1).astype(bool), self.y.any(axis=0).astype(bool)
-            return np.where(unlabeled[:, None] & used, Fraction(1, 2), self.y)
-        return self.y * int(start == "labels")
+            return np.asarray(self.y + (unlabeled[:, None] & used) * np.array(Fraction(1, 2)))
+        return np.asarray(self.y * int(start == "labels"))
 
 
 def normalised(scores: Table) -> Table:

@@ -9,16 +9,31 @@ from lpsbm.solvers import Posterior, posterior
 
 from ..replies import Reply
 from ..verdicts import Judgement, Verdict
-from .base import Line, Reference, at_fault, compare, figure, figures, labels_kept, short, undefined
+from .base import (
+    MAX_TRIED,
+    Line,
+    Reference,
+    at_fault,
+    compare,
+    figure,
+    figures,
+    labels_kept,
+    short,
+    undefined,
+)
 
 
 class Marginals(Reference):
     @cached_property
     def exact(self) -> Posterior:
-        return posterior(self.problem.model, time_limit=None)
+        return posterior(self.problem.model, time_limit=self.time_limit)
+
+    def attempt(self) -> bool:
+        return self.problem.nodes <= MAX_TRIED and self.exact.status != "stopped"
 
     def expected(self) -> Line:
-        line = posterior(self.problem.model, time_limit=None, exact=True).fields()
+        exact = self.exact if self.time_limit else posterior(self.problem.model, time_limit=None, exact=True)
+        line = exact.fields()
         return {name: value for name, value in line.items() if name != "engine"}
 
     def alone(self, reply: Reply) -> Iterator[Judgement]:

@@ -13,7 +13,7 @@ from lpsbm.solvers.models.fields import quote
 
 from ..replies import Ints, Reply
 from ..verdicts import Judgement, Verdict
-from .base import Line, Reference, figure, figures, labels_kept, undefined
+from .base import MAX_TRIED, Line, Reference, figure, figures, labels_kept, undefined
 
 MAX_RENAMED = 6
 """Classes. Past this, their permutations are not tried."""
@@ -22,8 +22,11 @@ MAX_RENAMED = 6
 class Optima(Reference):
     @cached_property
     def exact(self) -> Optimum:
-        model = self.problem.model
-        return optimum(model, time_limit=None, max_solutions=model.classes**model.graph.nodes)
+        listed = 100 if self.time_limit else self.problem.classes**self.problem.nodes
+        return optimum(self.problem.model, time_limit=self.time_limit, max_solutions=listed)
+
+    def attempt(self) -> bool:
+        return self.problem.nodes <= MAX_TRIED and self.exact.status != "stopped"
 
     def expected(self) -> Line:
         return {name: value for name, value in self.exact.fields().items() if name != "engine"}
@@ -95,8 +98,7 @@ class Optima(Reference):
     def _misstated(self, stated: dict[str, Any], value: Any, listed: int) -> Iterator[str]:
         if self._name in stated:
             yield figure(self._name, stated[self._name], float(value), self.declared.tolerance)
-        if not self.declared.heuristic and not self.declared.renames:
-            count = self.exact.count
+        if (count := self.exact.count) and not self.declared.heuristic and not self.declared.renames:
             if stated.get("count", count) != count:
                 yield f"it states a count of {quote(stated['count'])}, but the number of optima is {count}"
             if "complete" in stated and listed != count:

@@ -11,7 +11,7 @@ from lpsbm.solvers.models.fields import spell
 
 from ..replies import NO_CLASS, Floats, Ints, Reply
 from ..verdicts import Judgement, Verdict
-from .base import Line, Reference, at_fault, compare, figures, labels_kept, short, undefined
+from .base import Line, Reference, at_fault, compare, figures, labels_kept, short
 from .formulas import ERROR, Iteration, Table, finished
 
 Mask = NDArray[np.bool_]
@@ -65,9 +65,6 @@ class Scores(Reference):
                 yield Judgement("fixed point", Verdict.RIGHT)
 
     def judge(self, reply: Reply) -> Iterator[Judgement]:
-        if reply.undefined:
-            yield undefined("scores", True, reply, False)
-            return
         yield from (clamps := list(self._clamps(reply)))
         if not all(judgement.verdict.passes for judgement in clamps):
             return

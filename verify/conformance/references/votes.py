@@ -8,7 +8,7 @@ from lpsbm.solvers.models.fields import quote
 
 from ..replies import NO_CLASS, Reply
 from ..verdicts import Judgement, Verdict
-from .base import Line, Reference, labels_kept, undefined
+from .base import Line, Reference, labels_kept
 
 
 class Votes(Reference):
@@ -21,12 +21,9 @@ class Votes(Reference):
         return {"status": "solved", "solutions": [[None if k == NO_CLASS else k for k in z]]}
 
     def judge(self, reply: Reply) -> Iterator[Judgement]:
-        if reply.solutions is None:
-            yield undefined("fixed point", True, reply, False)
-            return
         if self.problem.task == "vote":
             yield labels_kept(self.problem, reply, 0)
-        for z in reply.solutions.tolist():
+        for z in () if reply.solutions is None else reply.solutions.tolist():
             if losers := self._outvoted(z):
                 node, votes = losers[0], self._votes(z, losers[0])
                 own = "no class" if z[node] == NO_CLASS else f"class {z[node]}"
