@@ -7,6 +7,7 @@ import pytest
 
 from lpsbm.solvers import InputError
 from lpsbm.solvers.engines import ENGINES, sweep
+from lpsbm.solvers.exact.posterior import ENGINES as POSTERIOR_ENGINES
 from lpsbm.solvers.files.problems import TASKS, parse
 from lpsbm.verify.nightly import engines
 from lpsbm.verify.nightly.problems import problem
@@ -20,9 +21,12 @@ def check(name="engine-sweep", *, seed=0, earlier=(), **pool):
     ]
 
 
-def test_every_engine_is_held_to_brute_force_and_to_cpsat():
-    pairs = {(pairing.engine, pairing.reference) for pairing in engines.pairings().values()}
-    assert pairs >= {(engine, other) for engine in ENGINES for other in {"brute", "cpsat"} - {engine}}
+@pytest.mark.parametrize(
+    ("task", "names", "second"), [("dlp", ENGINES, "cpsat"), ("lsbm_posterior", POSTERIOR_ENGINES, "sweep")]
+)
+def test_every_engine_is_held_to_brute_force_and_to_a_second_engine(task, names, second):
+    pairs = {(each.engine, each.reference) for each in engines.pairings().values() if task in each.tasks}
+    assert pairs >= {(name, other) for name in {*names} - {"brute"} for other in {"brute", second} - {name}}
 
 
 @pytest.mark.parametrize("task", sorted(set(TASKS) - {"lp"}))
@@ -32,11 +36,13 @@ def test_the_problems_are_valid(task):
         assert parse(problem(random, task, nodes, 3)).model.graph.nodes == nodes
 
 
-@pytest.mark.parametrize("name", ["engine-sweep", "engine-posterior"])
+@pytest.mark.parametrize(
+    "name", ["engine-sweep", "engine-mincut", "posterior-sweep", "posterior-elimination-large"]
+)
 def test_a_sound_engine_passes(name):
     record = check(name)
     assert (record["outcome"], record["verdict"]) == ("passed", "holds")
-    assert record["cases"] >= 20
+    assert record["cases"] >= 8
 
 
 def test_a_lost_tie_is_found_shown_and_tried_first_next_time(monkeypatch, results, tmp_path):

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from .terminal import OK, printable, table
-from .verify import _whole
+from .verify import whole
 
 EXAMPLES = """\
 examples:
@@ -29,12 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument
     option("names", nargs="+", choices=(*NAMES, "all"), metavar="NAME", help=f"{', '.join(NAMES)} or all")
     option("--size", choices=("quick", "reduced", "full"), default="full", help="default: %(default)s")
-    option("--seed", type=_whole(0), default=0, metavar="N", help="default: %(default)s")
+    option("--seed", type=whole(0), default=0, metavar="N", help="default: %(default)s")
     option(
         "--out", type=Path, default="reports/latest/experiments", metavar="DIR", help="default: %(default)s"
     )
     where = parser.add_mutually_exclusive_group().add_argument
-    where("--workers", type=_whole(1), metavar="N", help="local processes; default: one for each core")
+    where("--workers", type=whole(1), metavar="N", help="local processes; default: one for each core")
     where("--scheduler", metavar="ADDRESS", help="draw the graphs on this Dask cluster")
 
 

@@ -6,6 +6,7 @@ The report is index.html, with results.json, junit.xml and summary.md beside it.
 import argparse
 import re
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     option("--out", type=Path, default="reports/latest", metavar="DIR", help="default: %(default)s")
     option("--history", type=Path, metavar="DIR", help="keep a record of each run, and report what changed")
-    option("--seed", type=_whole(0), metavar="N", help="default: 0, and a new one for each nightly run")
+    option("--seed", type=whole(0), metavar="N", help="default: 0, and a new one for each nightly run")
     option("--budget", type=_seconds, metavar="TIME", help="such as 90s, 30m or 2h; nightly's default is 1h")
     option("--claim", action="append", default=[], metavar="ID", help="check only this; may be repeated")
     option("--graphs", type=Path, metavar="FILE", help="a graph6 file that extends the exhaustive checks")
     where = parser.add_mutually_exclusive_group().add_argument
-    where("--workers", type=_whole(1), metavar="N", help="local processes; default: one for each core")
+    where("--workers", type=whole(1), metavar="N", help="local processes; default: one for each core")
     where("--scheduler", metavar="ADDRESS", help="run the shards on this Dask cluster")
 
 
@@ -92,7 +93,7 @@ def _show(results: dict[str, Any]) -> None:
     print(f"{status(results).headline}, in {duration(results['seconds'])}.")
 
 
-def _whole(least: int) -> Any:
+def whole(least: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not re.fullmatch(r"\d{1,18}", text) or int(text) < least:
             raise argparse.ArgumentTypeError(f"expected a whole number from {least}, got {text!r}")

@@ -1,4 +1,4 @@
-"""Cross-checks: each engine against the literal definitions, and beyond their reach against CP-SAT."""
+"""Cross-checks: each engine against the literal definitions, and beyond their reach against another."""
 
 import json
 import shlex
@@ -11,15 +11,18 @@ import numpy as np
 
 from lpsbm.solvers import InputError, Optimum
 from lpsbm.solvers.engines import ENGINES
+from lpsbm.solvers.exact.posterior import ENGINES as POSTERIOR_ENGINES
 from lpsbm.solvers.files.problems import parse
 from lpsbm.solvers.tasks import answer
 
 from ..results import FORMAT, Record, Side, Witness
-from .problems import problem
+from .problems import attractive, problem
 from .shards import Pool
 
 ROUNDS = {"quick": 1, "default": 2, "nightly": 12}
 """A round puts one problem of each task and size to each engine."""
+SLOW = {"ilp": 4}
+"""These engines take part in one round of so many."""
 TIME_LIMIT = 5
 
 _OPTIMA = ("dlp", "bisection", "plsbm_map", "lsbm_map")
@@ -47,16 +50,17 @@ class Tally(NamedTuple):
 
 
 def pairings() -> dict[str, Pairing]:
-    engines = ["auto", *ENGINES]
-    return (
-        {f"engine-{name}": Pairing(name, "brute", _OPTIMA, _SMALL) for name in engines}
-        | {"engine-posterior": Pairing("auto", "brute", _POSTERIORS, _SMALL)}
-        | {
-            f"engine-{name}-large": Pairing(name, "cpsat", _OPTIMA, _LARGE)
-            for name in engines
-            if name != "cpsat"
-        }
-    )
+    found = {}
+    for family, engines, tasks, second in (
+        ("engine", ("auto", *ENGINES), _OPTIMA, "cpsat"),
+        ("posterior", POSTERIOR_ENGINES, _POSTERIORS, "sweep"),
+    ):
+        for suffix, reference, sizes in (("", "brute", _SMALL), ("-large", second, _LARGE)):
+            for name in engines:
+                if name not in ("brute", reference):
+                    posed = ("dlp",) * len(tasks) if name == "mincut" else tasks
+                    found[f"{family}-{name}{suffix}"] = Pairing(name, reference, posed, sizes)
+    return found
 
 
 def cross_check(
@@ -69,16 +73,20 @@ def cross_check(
         (name, f"{seed} {turn}", known.get(name, []) if turn == 0 else [])
         for turn in range(ROUNDS[profile])
         for name in names
+        if turn % SLOW.get(pairings()[name].engine, 1) == 0
     ]
-    tallies = pool.map(_round, shards)
+    rounds: dict[str, list[Tally | None]] = {name: [] for name in names}
+    for (name, _, _), tally in zip(shards, pool.map(_round, shards), strict=True):
+        rounds[name].append(tally)
     rerun = f"lpsbm verify --profile {profile} --seed {seed} --claim"
-    return [_record(name, tallies[i :: len(names)], f"{rerun} {name}") for i, name in enumerate(names)]
+    return [_record(name, tallies, f"{rerun} {name}") for name, tallies in rounds.items()]
 
 
 def _round(shard: tuple[str, str, list[Line]]) -> Tally:
     name, seed, earlier = shard
     pairing, random, start = pairings()[name], Random(seed), time.monotonic()
-    lines = earlier + [problem(random, task, *size) for size in pairing.sizes for task in pairing.tasks]
+    draw = attractive if pairing.engine == "mincut" else problem
+    lines = earlier + [draw(random, task, *size) for size in pairing.sizes for task in pairing.tasks]
     compared, declined = [], 0  # The sizes rise, so the first dispute is a small one.
     for line in lines:
         try:
@@ -157,6 +165,7 @@ def _record(name: str, rounds: list[Tally | None], rerun: str) -> Record:
     sizes = [nodes for tally in tallies for nodes in tally.compared]
     witnesses = [tally.witness for tally in tallies if tally.witness]
     finished = len(tallies) == len(rounds)
+    tasks = ", ".join(f"`{task}`" for task in dict.fromkeys(pairing.tasks))
     what = "posterior" if pairing.tasks == _POSTERIORS else "optimal set"
     record = Record(
         id=name,
@@ -178,7 +187,7 @@ def _record(name: str, rounds: list[Tally | None], rerun: str) -> Record:
         coverage=[
             {
                 "kind": "sampled",
-                "text": f"Random problems of the tasks {', '.join(f'`{task}`' for task in pairing.tasks)}.",
+                "text": f"Random problems of the tasks {tasks}.",
                 "cases": len(sizes),
                 "rejected": sum(tally.declined for tally in tallies),
                 "max_nodes": max(sizes, default=0),

@@ -15,6 +15,7 @@ from typing import Any
 
 from lpsbm.solvers import InputError
 
+from ..claims.exhaustive import read_graph6
 from ..conformance.libraries import check_libraries
 from ..report import provenance, publish
 from ..report.summaries import checks
@@ -42,8 +43,7 @@ class Job:
 
     def run(self, progress: Callable[[str], None] | None = None) -> dict[str, Any]:
         """Check everything, write the report, and return what results.json now holds."""
-        for folder in filter(None, (self.out, self.history)):
-            require_writable(folder)
+        self._require_usable()
         started, start = datetime.now(UTC).isoformat(timespec="seconds"), time.time()
         results = self._check(start + (self.budget or math.inf), progress or (lambda _: None))
         results |= {
@@ -71,6 +71,16 @@ class Job:
         return (late or self.profile != "quick") and any(
             c["outcome"] == "unfinished" for c in checks(results)
         )
+
+    def _require_usable(self) -> None:
+        """A bad option must not wait for its turn, nor pass for a claim's failure."""
+        if self.graphs:
+            read_graph6(self.graphs)
+        if self.scheduler:
+            with Pool(scheduler=self.scheduler) as pool:
+                pool.start()
+        for folder in filter(None, (self.out, self.history)):
+            require_writable(folder)
 
     def _check(self, deadline: float, progress: Callable[[str], None]) -> dict[str, Any]:
         earlier, pairings = self._earlier(), engines.pairings()

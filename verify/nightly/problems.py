@@ -9,6 +9,14 @@ _WEIGHTS = ([1], [1], [1, 2, 3], [-2, -1, 0, 1, "1/3", 5], [1, 10**19, 10**19 + 
 _LAMBDAS = ("0", "1/4", "1/2", "1/2", "1", "7/3", "-1/2", "-1", "1e-30")
 
 
+def attractive(random: Random, task: str, nodes: int, classes: int) -> dict[str, Any]:
+    """What a minimum cut solves: DLP with two classes of any size, in which no edge repels."""
+    line = problem(random, task, nodes, 2)
+    line.pop("sizes", None)
+    edges = [[u, v, str(weight).lstrip("-")] for u, v, weight in line["edges"]]
+    return line | {"edges": edges, "lambda": line["lambda"].lstrip("-")}
+
+
 def problem(random: Random, task: str, nodes: int, classes: int) -> dict[str, Any]:
     """`classes` is ignored by the tasks that always have two."""
     classes = classes if task == "dlp" or task.startswith("plsbm") else 2

@@ -12,6 +12,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from lpsbm.solvers import InputError
 
+from ..report.summaries import HEADLINES
 from ..results import FORMAT
 
 
@@ -21,7 +22,7 @@ def check_claims(
     progress: Callable[[str], None] | None,
 ) -> dict[str, Any]:
     """The results of a run in which the plugin's option `--lpsbm-NAME` takes each of `options[NAME]`."""
-    watcher = _Watcher(progress)
+    watcher = _Watcher(progress, {claim["id"] for claim in earlier})
     with tempfile.TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:
         scratch = Path(name)
         witnesses = scratch / "earlier.json"
@@ -57,12 +58,22 @@ def check_claims(
 
 
 class _Watcher:
-    """Follows the run, and notes what goes wrong outside any claim."""
+    """Orders and follows the run, and notes what goes wrong outside any claim."""
 
-    def __init__(self, progress: Callable[[str], None] | None) -> None:
-        self.progress = progress
+    def __init__(self, progress: Callable[[str], None] | None, refuted: set[str]) -> None:
+        self.progress, self.refuted = progress, refuted
         self.problems: list[str] = []
         self.interrupted = False
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        """What a short budget should not cut: earlier witnesses, new ones, then the main results."""
+
+        def place(item: Any) -> tuple[bool, ...]:
+            if not (claim := getattr(item.function, "lpsbm_claim", None)):
+                return ()
+            return claim.id not in self.refuted, claim.expect != "refuted", claim.id not in HEADLINES
+
+        items.sort(key=place)
 
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         if self.progress:

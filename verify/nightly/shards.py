@@ -55,6 +55,11 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def start(self) -> Executor:
+        """`map` does this when it needs workers. An `InputError` if the cluster is unfit."""
+        self._executor = self._executor or (self._cluster() if self.scheduler else self._cores())
+        return self._executor
+
     def close(self) -> None:
         """Stop the workers. The next `map` starts new ones."""
         self._executor = None
@@ -106,8 +111,8 @@ class Pool:
         if self.scheduler is None and (self.workers == 1 or (len(work) == 1 and self.deadline is None)):
             yield from ((i, function(shard)) for i, shard in work.items() if self.left)
             return
-        self._executor = self._executor or (self._cluster() if self.scheduler else self._cores())
-        futures = {self._executor.submit(function, shard): i for i, shard in work.items()}
+        executor = self.start()
+        futures = {executor.submit(function, shard): i for i, shard in work.items()}
         try:
             for future in as_completed(futures, None if self.deadline is None else self.left):
                 yield futures[future], future.result()

@@ -9,6 +9,13 @@ from .marks import legible
 
 GROUPS = ("claims", "engines", "libraries", "implementations")
 """The lists of checks in a run's results."""
+HEADLINES = {
+    "theorem-6": "Theorem 6",
+    "proposition-2": "Proposition 2",
+    "proposition-4": "Proposition 4",
+    "ising-posterior": "The Ising posterior",
+}
+"""The claims that open the report, and that a run checks before a budget can run out."""
 
 
 class Status(NamedTuple):
@@ -35,6 +42,10 @@ def status(run: dict[str, Any]) -> Status:
     if not outcomes:
         return Status("unfinished", "Nothing was checked")
     return Status("passed", f"{'All ' * (outcomes.total() > 1)}{total} came out as expected")
+
+
+def main_results(run: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {HEADLINES[claim["id"]]: claim for claim in run["claims"] if claim["id"] in HEADLINES}
 
 
 def finding(check: dict[str, Any]) -> str:
