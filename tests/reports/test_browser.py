@@ -109,8 +109,11 @@ def test_phone_dark_and_print(visit, results, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
     def brightness():
-        inks = "[getComputedStyle(document.body).color, getComputedStyle(document.querySelector('svg .soft')).fill]"
-        return [int(ink[4:].split(",")[0]) for ink in page.evaluate(inks)]
+        inks = [
+            page.eval_on_selector(selector, f"each => getComputedStyle(each).{paint}")
+            for selector, paint in [("body", "color"), ("svg .soft", "fill")]
+        ]
+        return [int(ink[4:].split(",")[0]) for ink in inks]
 
     assert min(brightness()) > 128
     page.emulate_media(media="print")

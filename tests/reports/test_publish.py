@@ -142,3 +142,16 @@ def test_charts_place_points_to_scale_and_survive_gaps():
     points = np.array([p.split(",") for p in image.find(".//{*}polyline").get("points").split()], float)
     assert (points[1] - points[0]) / (points[2] - points[0]) == pytest.approx([1 / 2, 1 / 4], abs=0.01)
     assert points[2, 1] < points[0, 1]
+
+
+def test_mathematics_is_spaced_as_in_tex():
+    signs = ElementTree.fromstring(prose(r"$\lambda \ln t / \ln(r)$")).iter("mo")
+    spaced = [(sign.text, sign.get("lspace") != "0", sign.get("rspace") != "0") for sign in signs]
+    assert spaced[:3] == [("ln", True, True), ("/", False, False), ("ln", False, False)]
+
+
+@pytest.mark.parametrize(("text", "marked"), [("{010}", 2), ("{010, … 5 more}", 1)])
+def test_an_assignment_is_marked_as_one_sided_only_against_a_whole_set(results, tmp_path, text, marked):
+    results["claims"] = results["claims"][1:2]
+    results["claims"][0]["witness"]["sides"][1]["text"] = text
+    assert publish(results, tmp_path).read_text("utf-8").count("only on this side") == marked

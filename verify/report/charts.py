@@ -51,7 +51,7 @@ class _Axis:
         known = [value for value in values if _known(value)] or [0]
         self.low, self.high, self.start, self.end = min(known), max(known), start, end
         if self.low == self.high:
-            self.low, self.high = min(self.low, 0), max(self.high, 0) or 1
+            self.low, self.high = min(2 * self.low, 0), max(2 * self.high, 0) or int(not self.low)
 
     def __call__(self, value: float) -> float:
         share = (value - self.low) / (self.high - self.low)
@@ -107,8 +107,9 @@ def _series(series: Data, kind: int, x: _Axis, y: _Axis) -> list[str]:
 
     line, band = points("y"), points("low") + points("high")[::-1]
     paint = f'fill="{colour(kind)}" stroke="{colour(kind)}"'
+    width = 1 if len(line) > 1 else 7  # The interval of a lone point is a bar.
     return [
-        *([f'<polygon points="{path(band)}" {paint} opacity=".2"/>'] if band else []),
+        *([f'<polygon points="{path(band)}" {paint} stroke-width="{width}" opacity=".2"/>'] if band else []),
         f'<polyline points="{path(line)}" {paint} fill-opacity="0" stroke-width="1.6"/>',
         *(mark(a, b, 3 if len(line) <= 30 else 1.8, kind) for a, b in line),
     ]

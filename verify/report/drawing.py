@@ -47,9 +47,11 @@ def draw(
     radius, margin = (14 if inside else 9), (36 if inside else 64)
     at = _layout(graph)
     at -= at.min(axis=0)
-    width = max(at[:, 0].max() + 2 * margin, 190)
+    width = max(at[:, 0].max() + 2 * margin, 170)
     at += (width - at[:, 0].max()) / 2, 36
-    height = at[:, 1].max() + (24 if inside else 34)
+    # On a polygon, a tag goes outside, clear of the edges.
+    below = (at[:, 1] > at[:, 1].mean() + 1) & (inside and n <= 8)
+    height = at[:, 1].max() + (24 if inside and not below.any() else 36)
 
     parts = []
     for u, v in ends:
@@ -62,7 +64,7 @@ def draw(
         # Off the middle, where the diagonals of a polygon cross.
         left, top = at[u] + (at[v] - at[u]) * (0.5 if n <= 3 else 0.38)
         parts.append(text(left, top, _clip(note, 12), "halo soft"))
-    for (left, top), name, k, label in zip(at, node_names, z, y, strict=True):
+    for (left, top), name, k, label, low in zip(at, node_names, z, y, below, strict=True):
         about = name if k is None else f"{name}: class {class_names[k]}"
         parts += [f"<g><title>{literal(about)}</title>", mark(left, top, radius, k)]
         if inside:
@@ -70,7 +72,8 @@ def draw(
         else:
             parts.append(text(left, top + radius + 10, _clip(name, 18), "halo"))
         if label is not None:
-            parts.append(text(left, top - radius - 11, f"y = {_clip(class_names[label], 12)}", "halo bold"))
+            tag = f"y = {_clip(class_names[label], 12)}"
+            parts.append(text(left, top + (radius + 11) * (1 if low else -1), tag, "halo bold"))
         parts.append("</g>")
     shown = {k: f"class {name}" if classes is None else name for k, name in class_names.items() if k in z}
     key, room = legend(shown, height, width)

@@ -61,7 +61,7 @@ def legend(names: dict[int, str], top: float, width: float) -> tuple[list[str], 
     """Marks and names in centred rows, and the height that they take."""
     rows: list[list[tuple[int, str, float]]] = [[]]
     for kind, name in names.items():
-        room = 30 + 6.6 * len(name)
+        room = 34 + 7 * len(name)
         if rows[-1] and sum(item[2] for item in rows[-1]) + room > width:
             rows.append([])
         rows[-1].append((kind, name, room))

@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -42,6 +43,9 @@ def _environment() -> Environment:
     environment.filters.update(
         prose=typeset.prose,
         paragraphs=typeset.paragraphs,
+        symbol=typeset.symbol,
+        totals=_totals,
+        main_results=summaries.main_results,
         panels=lambda figure: map(Markup, charts.panels(figure)),
         number=_number,
         checks=summaries.checks,
@@ -73,6 +77,13 @@ def _picture(fields: Mapping[str, Any], assignment: Sequence[int] | None = None)
     return Markup(
         draw(graph, assignment, labels=fields.get("labels"), names=fields.get("names"), edge_notes=notes)
     )
+
+
+def _totals(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    totals = Counter[str]()
+    for each in counts:
+        totals.update(each)
+    return totals
 
 
 def _number(value: object) -> str:
