@@ -4,13 +4,18 @@ EXTRAS ?= dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: verify nightly test lint install
+.PHONY: verify nightly report test lint install
 
 verify: install
 	$(BIN)/lpsbm verify
 
 nightly: install
 	$(BIN)/lpsbm verify --profile nightly --history reports/history
+
+# The report that is committed, and its picture. It needs Chromium, and EXTRAS=dev,browser,libraries.
+report: install
+	$(BIN)/lpsbm verify --profile nightly --history reports/history --out reports
+	$(BIN)/python reports/picture.py
 
 test: install
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
