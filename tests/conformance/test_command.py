@@ -57,7 +57,7 @@ def test_the_javascript_example(task):
         ("true", Verdict.CRASHED, "status 0"),
         ("echo oops >&2; exit 7", Verdict.CRASHED, "status 7 before it answered: oops"),
         ("kill -9 $$", Verdict.CRASHED, "SIGKILL"),
-        (child("i < 2 or sys.exit()", HALVES), Verdict.CRASHED, "exited"),
+        (child("i < 2 or sys.exit()", HALVES), Verdict.CRASHED, "depends on chance or on earlier problems"),
         (child("p['nodes'] < 3 or p['label']", HALVES), Verdict.CRASHED, "crashed:KeyError"),
         ("yes", Verdict.GARBAGE, "'y"),
         ("cat /dev/zero", Verdict.GARBAGE, ""),

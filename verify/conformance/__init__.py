@@ -1,9 +1,9 @@
 """Test another implementation against the oracle: a Python function, or a command in any language."""
 
+from .checking import assert_conforms, check
 from .declaration import FEATURES, Declaration
 from .outcome import Finding, Outcome
 from .problems import TASKS, Problem, problem_on
-from .run import assert_conforms, check
 from .verdicts import Verdict
 
 __all__ = [

@@ -13,11 +13,11 @@ from typing import Any
 from lpsbm.solvers import InputError
 
 from .adapters import LIBRARIES, Adapter, adapters, version
+from .checking import CASES, check
 from .command import Command
 from .declaration import Declaration
 from .function import Function
 from .problems import Problem, read_problem
-from .run import CASES, check
 from .verdicts import Fault
 
 TIMEOUT = 30.0
@@ -54,7 +54,7 @@ def check_libraries(
             progress(f"library {i + 1} of {len(chosen)}: {name}")
         left = max(deadline - time.monotonic(), 1e-9)
         options = {"cases": cases, "seed": seed, "timeout": TIMEOUT, "budget": left, **found.declaration}
-        outcome = check(_Served(name), found.task, **options)
+        outcome = check(_Served(name), found.task, known=found.known, **options)
         # Another seed or version may not show a known failure, and that is no fault of anyone's.
         ids = [finding.id for finding in outcome.findings]
         outcome.known = {k: why for k, why in found.known.items() if any(fnmatchcase(i, k) for i in ids)}

@@ -2,21 +2,14 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
-from lpsbm.solvers import InputError
-from lpsbm.solvers.models.fields import integer, quote
-
-from .cases import cases as drawn
-from .command import Command
-from .declaration import Declaration, features
+from .declaration import features
 from .diagnosis import Explanation, diagnose
-from .function import Function, Solver
 from .observation import Observation
 from .outcome import Finding, Outcome
-from .problems import VOTES, Problem, read_problem
+from .problems import VOTES, Problem
 from .references import reference, solvable
 from .relations import Variant, relate, variants
 from .replies import read
@@ -24,78 +17,12 @@ from .shrinking import shrink
 from .subject import Subject
 from .verdicts import CHECKS, RELATIONS, Fault, Judgement, Verdict
 
-CASES = 300
-TIMEOUT = 10.0
 RELATED = 6
 """One generated problem in this many is also asked in its variants."""
 RESTARTS = 4
 """A run ends when a child has been lost this often or an answer does not come, unless that is known."""
 SHRINKING = 10.0
 """Seconds, for each finding."""
-
-
-def check(
-    implementation: Solver | str | Subject,
-    task: str,
-    *,
-    problems: Iterable[Mapping[str, Any]] | None = None,
-    cases: int = CASES,
-    seed: int = 0,
-    timeout: float = TIMEOUT,
-    budget: float | None = None,
-    known: Mapping[str, str] | None = None,
-    progress: Callable[[str], None] | None = None,
-    **declaration: Any,
-) -> Outcome:
-    """Test a function or a shell command on a task. The other options are those of `Declaration`.
-
-    `problems` replaces the generated cases. `timeout` is for each answer and `budget` for the whole check, in
-    seconds. `known` gives the reason for each failure that is expected, by its id.
-
-    >>> check(lambda problem: [0] * problem.nodes, "bisection", cases=20).verdict.value
-    'breaks the sizes'
-    """
-    declared = Declaration(task, **declaration)
-    for name, seconds in (("timeout", timeout), ("budget", math.inf if budget is None else budget)):
-        if not (isinstance(seconds, int | float) and seconds > 0):
-            raise InputError(f"{name}: expected a positive number of seconds, got {quote(seconds)}")
-    known = dict(known or {})
-    for name, reason in known.items():
-        if not (isinstance(reason, str) and reason.strip()):
-            raise InputError(f"known: {quote(name)} needs a reason")
-    if problems is None:
-        posed = list(drawn(declared, integer(cases, "cases", 1, 10**6), integer(seed, "seed", 0, 10**18)))
-    elif not (posed := [read_problem(fields, task) for fields in problems]):
-        raise InputError("problems: there is none")
-    with closing(_subject(implementation)) as subject:
-        outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known)
-        run = _Run(subject, outcome, timeout, budget, progress or (lambda _: None), problems is None)
-        outcome.cut_short = run.survey(posed)
-        explain = diagnose(declared, run.observations)
-        trials = [trial._replace(judgement=explain(trial.seen, trial.judgement)) for trial in run.trials]
-        outcome.count([(id(trial.seen), trial.judgement) for trial in trials])
-        outcome.findings = [run.finding(alike, explain) for alike in _failures(trials)]
-    outcome.seconds = time.monotonic() - run.start
-    return outcome
-
-
-def assert_conforms(implementation: Solver | str, task: str, **options: Any) -> Outcome:
-    """`check`, for a test: it raises an `AssertionError` that shows each failure, shrunk."""
-    __tracebackhide__ = True
-    outcome = check(implementation, task, **options)
-    if not outcome.passed:
-        raise AssertionError(str(outcome))
-    return outcome
-
-
-def _subject(implementation: Solver | str | Subject) -> Subject:
-    if isinstance(implementation, Subject):
-        return implementation
-    if isinstance(implementation, str):
-        return Command(implementation)
-    if not callable(implementation):
-        raise InputError(f"implementation: expected a function or a command, got {quote(implementation)}")
-    return Function(implementation)
 
 
 class _Trial(NamedTuple):
@@ -115,7 +42,7 @@ def _failures(trials: list[_Trial]) -> list[list[_Trial]]:
     return sorted(groups.values(), key=lambda alike: -alike[0].judgement.verdict.rank)
 
 
-class _Run:
+class Run:
     def __init__(
         self,
         subject: Subject,
@@ -133,6 +60,16 @@ class _Run:
         self.trials: list[_Trial] = []
         self.slowest = 0.0
         """Of the answers that came."""
+
+    def over(self, problems: list[Problem]) -> None:
+        """Fill in the outcome."""
+        outcome = self.outcome
+        outcome.cut_short = self.survey(problems)
+        explain = diagnose(self.declared, self.observations)
+        trials = [trial._replace(judgement=explain(trial.seen, trial.judgement)) for trial in self.trials]
+        outcome.count([(id(trial.seen), trial.judgement) for trial in trials])
+        outcome.findings = [self.finding(alike, explain) for alike in _failures(trials)]
+        outcome.seconds = time.monotonic() - self.start
 
     def survey(self, problems: list[Problem]) -> str:
         """Put each problem. This returns why some were left out, if any were."""
@@ -212,23 +149,32 @@ class _Run:
         like, hangs = first.judgement, first.judgement.verdict is Verdict.TIMED_OUT
         self.progress(f"shrinking {like.id}")
         # A smaller problem may hang too, so it gets little more time than any answer has needed.
-        brief = 0.1 + 3 * self.slowest if hangs else 1 + 10 * self.slowest
+        patient = 1 + 10 * self.slowest if self.slowest else math.inf
+        brief = 0.1 + 3 * self.slowest if hangs else patient
         deadline = min(self.deadline, time.monotonic() + SHRINKING / (1 + hangs))
 
         def fails(problem: Problem) -> bool:
             nonlocal best
-            best = (trial := self.repeat(problem, like, explain, brief if self.slowest else math.inf)) or best
+            best = (trial := self.repeat(problem, like, explain, brief)) or best
             return trial is not None
 
-        note = ""
+        def fails_afresh() -> bool:
+            """As the snippet will run it."""
+            nonlocal best
+            self.subject.close()
+            best = (trial := self.repeat(best.seen.problem, like, explain, patient)) or best
+            return trial is not None
+
         if hangs and not self.slowest:
             note = "It answered no problem."
-        elif not hangs and not any(fails(first.seen.problem) for _ in range(3)):
-            note = "It did not fail when asked again: the failure depends on chance or on earlier problems."
-        elif not shrink(first.seen.problem, self.declared, fails, lambda: time.monotonic() < deadline):
-            note = "Shrinking ran out of time, so a smaller problem may fail too."
-        if hangs and best is not first:
-            best = self.repeat(best.seen.problem, like, explain, 1 + 10 * self.slowest) or first
+        else:
+            ended = shrink(first.seen.problem, self.declared, fails, lambda: time.monotonic() < deadline)
+            note = "" if ended else "Shrinking ran out of time, so a smaller problem may fail too."
+            if not self.outcome.reason(like.id) and not any(fails_afresh() for _ in range(1 if hangs else 3)):
+                best, note = (
+                    first,
+                    "Asked alone, it passed: the failure depends on chance or on earlier problems.",
+                )
         problem = best.seen.problem
         return Finding(
             best.judgement,

@@ -24,4 +24,4 @@ class Subject(ABC):
         return ""
 
     def close(self) -> None:  # noqa: B027
-        """Leave nothing running."""
+        """Leave nothing running. The next problem starts it anew."""
