@@ -53,7 +53,7 @@ _TESTED = {"af": {"0.5": 8}, "bg": {"0.1": 12}, "ch": {"0.9": 6}, "di": {"0.5": 
 
 def _panel(key: str, title: str, **model: Sequence[str]) -> Panel:
     tested = next(graphs for pair, graphs in _TESTED.items() if key in pair)
-    plans = plan(3, tested) or {"0.5": 2}, plan(2, SHARES[::2]) | tested, plan(20, SHARES)
+    plans = plan(3, tested) or {"0.1": 2}, plan(2, SHARES[::4]) | tested, plan(20, SHARES)
     trial = partial(_classify, partial(planted, **model))
     return Panel(key, f"({key}) {title}", "labeled share", "accuracy", trial, plans, (0.3, 1))
 
@@ -117,12 +117,13 @@ _SCALES = ("0.1", "0.2", "0.3", "0.4", "0.6", "0.8", "1")
 DETECTABILITY = Figure(
     "detectability",
     "Accuracy against the detectability bound",
-    "N = 1,000, no labels, and the assortative Π scaled from the paper's sparse setting to its dense one.",
+    "N = 1,000, no labels, and the assortative Π scaled from the paper's sparse setting to its dense one. "
+    "Detectability is $(c_{in} - c_{out})^2 / K^2 c$.",
     [
         Panel(
             "detectability",
             "two equal classes",
-            "(c_in − c_out)² / K²c",
+            "detectability",
             "accuracy",
             _recover,
             (plan(4, ["0.4", "1"]), plan(8, ["0.1", "0.4", "1"]), plan(20, _SCALES)),
