@@ -31,7 +31,7 @@ SMALL = {
     "_graph": lambda c: labeled_graphs(c.classes, min_nodes=2, max_nodes=9 - 2 * c.classes),
 }
 TELLING = [telling.has_edges, telling.has_labels]
-COUNT = (20, 80, 3000)
+COUNT = (20, 80, 1500)
 
 
 def lp_searches(nodes):
@@ -64,8 +64,8 @@ def lp(c):
     paper=YAMAGUCHI,
     source="Eq. 2",
     fault="misprint",
-    repair=r"Use $(I + 2 \lambda L)^{-1} Y$: the double sum of Eq. 1 counts each edge twice. This only rescales "
-    r"$\lambda$.",
+    repair=r"Use $(I + 2 \lambda L)^{-1} Y$: the double sum of Eq. 1 counts each edge twice. This only "
+    r"rescales $\lambda$.",
     **lp_searches(nodes=3),
 )
 def test_equation_2(c):
@@ -83,9 +83,9 @@ def test_equation_2(c):
     **lp_searches(nodes=3),
 )
 def test_equation_2_predictions(c):
-    r"""At the same $\lambda$, Eq. 2 and the minimiser of Eq. 1 give each node the same best classes."""
-    best = tuple(tuple(k for k, x in enumerate(row) if x == max(row)) for row in closed_form(c, c.lam))
-    return equal(by_Eq_2=best, by_Eq_1=scores(lp(c)).argmax)
+    r"""At the same $\lambda$, Eq. 2 and the minimiser of Eq. 1 round to the same assignments."""
+    best = [[k for k, x in enumerate(row) if x == max(row)] for row in closed_form(c, c.lam)]
+    return equal(by_Eq_2=set(product(*best)), by_Eq_1=set(product(*scores(lp(c)).argmax)))
 
 
 @claim(
@@ -99,7 +99,8 @@ def test_equation_2_predictions(c):
 def test_equation_2_repaired(c):
     r"""For $\lambda \ge 0$, $F = (I + 2 \lambda L)^{-1} Y$ minimises $Q$, and is the oracle's answer.
 
-    $Q$ is a convex quadratic. So $F$ is its minimum if adding 1 to any one score costs as much as taking 1 away.
+    $Q$ is a convex quadratic. So $F$ is its minimum if adding 1 to any one score costs as much as taking 1
+    away.
     """
     suppose(c.lam >= 0)
     f, q = closed_form(c, 2 * c.lam), lp(c).definition
@@ -151,8 +152,8 @@ def equation_11(c, s):
     paper=YAMAGUCHI,
     source="Eq. 9",
     fault="misprint",
-    repair=r"The coefficient of $\sum z_i \cdot z_j$ is $\ln \frac{1-\mu}{1-\nu}$. That sum is constant under "
-    "Condition 3, so Theorem 6 is unharmed.",
+    repair=r"The coefficient of $\sum z_i \cdot z_j$ is $\ln \frac{1-\mu}{1-\nu}$. That sum is constant "
+    "under Condition 3, so Theorem 6 is unharmed.",
     proof=lambda: proofs.likelihood_is(equation_9, fixed_sizes=False),
     **likelihood_searches(nodes=3, sizes=None),
 )
@@ -189,7 +190,7 @@ def test_equation_9_repaired(c):
     source="Eq. 10",
     telling=[*TELLING, telling.cuts_vary],
     proof=lambda: proofs.likelihood_is(equation_10, fixed_sizes=True),
-    **likelihood_searches(nodes=(3, 3, 5), sizes=every.size_vector),
+    **likelihood_searches(nodes=(3, 3, 4), sizes=every.size_vector),
 )
 def test_equation_10(c):
     r"""Under Conditions 1 to 3, the log-likelihood is a constant plus

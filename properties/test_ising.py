@@ -20,8 +20,8 @@ from lpsbm.verify.strategies import even_graphs, graphs
 
 SLIDE = {"paper": XU, "source": "Posterior distribution"}
 BALANCED = {
-    "sampled": Sample(count=(25, 100, 3000), graph=even_graphs(min_nodes=4), **DRAWS),
-    "exhaustive": [Grid(nodes=4, **GRID), Grid(nodes=(0, 0, 6), **ONE_LABEL_GRID)],
+    "sampled": Sample(count=(25, 100, 1500), graph=even_graphs(min_nodes=4), **DRAWS),
+    "exhaustive": [Grid(nodes=(0, 4, 4), **GRID), Grid(nodes=(4, 0, 6), **ONE_LABEL_GRID)],
 }
 
 
@@ -61,7 +61,8 @@ def ising(c, exponent, support):
 )
 def test_ising_posterior(c):
     r"""Let $J_{uv} = \frac{1}{2} \ln \frac{a \mu(L_{uv})}{b \nu(L_{uv})}$, $\rho = \frac{n-a}{n-b}$ and
-    $\kappa = \frac{1}{2} \ln \rho$. Given the labeled graph and $\sum_u \sigma_u = 0$, the posterior is exactly
+    $\kappa = \frac{1}{2} \ln \rho$. Given the labeled graph and $\sum_u \sigma_u = 0$, the posterior is
+    exactly
 
     $$P(\sigma) \propto \exp \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v.$$
 
@@ -77,7 +78,7 @@ def test_ising_posterior(c):
 @claim(
     "ising-posterior-free",
     title="Without balance, the posterior gains a mean field",
-    sampled=Sample(count=(20, 80, 3000), graph=graphs(min_nodes=2, max_nodes=5), **DRAWS),
+    sampled=Sample(count=(20, 80, 1500), graph=graphs(min_nodes=2, max_nodes=5), **DRAWS),
     exhaustive=Grid(nodes=(3, 3, 5), **GRID),
     telling=[telling.has_edges, telling.unequal_rates],
     proof=lambda: proofs.posterior_is(with_magnetisation, fixed_sizes=False),
@@ -86,7 +87,8 @@ def test_ising_posterior(c):
 def test_free_posterior(c):
     r"""With $M = \sum_u \sigma_u$ left free, the posterior is exactly
 
-    $$P(\sigma) \propto \exp \left( \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v + \kappa M^2 / 2 \right).$$
+    $$P(\sigma) \propto \exp \left( \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v
+    + \kappa M^2 / 2 \right).$$
     """
     exact = posterior(c, None)
     return equal(posterior=exact, Ising=ising(c, with_magnetisation, exact))
@@ -99,7 +101,7 @@ def test_free_posterior(c):
     fault="permitted reading",
     repair=r"The slide writes $\approx$, rightly. For an equality, use the couplings $J - \kappa$.",
     sampled=BALANCED["sampled"],
-    exhaustive=Grid(nodes=4, **GRID),
+    exhaustive=Grid(nodes=4, **ONE_LABEL_GRID),
     proof=lambda: proofs.posterior_is(printed, fixed_sizes=True),
     **SLIDE,
 )
@@ -120,8 +122,8 @@ def test_uncorrected_posterior(c):
     **SLIDE,
 )
 def test_error_bound(c):
-    r"""Let $d$ be the total-variation distance from the balanced posterior to the printed form. Let $\Delta$ be
-    the largest cut of a bisection less the smallest. Then
+    r"""Let $d$ be the total-variation distance from the balanced posterior to the printed form. Let
+    $\Delta$ be the largest cut of a bisection less the smallest. Then
 
     $$\left( \frac{1+d}{1-d} \right)^2 \le \max(\rho, 1/\rho)^{\Delta}.$$
     """

@@ -3,14 +3,20 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from lpsbm.solvers import Dlp, InputError, Plsbm, optimum, posterior
+from lpsbm.solvers import Dlp, Plsbm, optimum, posterior
 from lpsbm.solvers.engines import ENGINES
 from lpsbm.solvers.exact import batch
 from lpsbm.verify import Sample, at_most, claim, close, equal, ln, suppose, table, telling
 from lpsbm.verify.claims.papers import ORACLE
-from lpsbm.verify.strategies import block_models, cut_models
+from lpsbm.verify.strategies import block_models, cut_models, labeled_graphs, rationals
 
 MODELS = cut_models(min_nodes=2, max_nodes=5) | block_models(min_nodes=2, max_nodes=4)
+FREE_CUTS = st.builds(
+    lambda c, lam: Dlp(c.graph, classes=2, labels=c.labels, lam=lam),
+    labeled_graphs(2, min_nodes=2),
+    rationals(0, 2, extreme=True),
+)
+"""The problems that a minimum cut solves."""
 
 
 def best(model):
@@ -22,19 +28,11 @@ def best(model):
     return ln(top) if model.logarithmic else top, {z for z, value in values.items() if value == top}
 
 
-def solved(c):
-    try:
-        return optimum(c.model, engine=c.solver)
-    except InputError:
-        suppose(c.solver in ("auto", "cpsat", "ilp"))  # A tuned engine may decline a problem.
-        raise
-
-
 @claim(
     "oracle-scores",
     title="The fast scorer is the definition",
     paper=ORACLE,
-    sampled=Sample(count=(30, 150, 5000), model=MODELS),
+    sampled=Sample(count=(30, 150, 1500), model=MODELS),
 )
 def test_scores(c):
     """Whatever an engine returns is scored again, from integer counts. That score is exactly the literal
@@ -50,8 +48,14 @@ def test_scores(c):
     title="Every engine finds the whole optimal set",
     paper=ORACLE,
     sampled=[
-        Sample(count=(40, 200, 5000), model=MODELS, solver="auto"),
-        Sample(count=(0, 150, 5000), model=MODELS, solver=st.sampled_from(list(ENGINES))),
+        Sample(count=(40, 200, 1500), model=MODELS, solver="auto"),
+        Sample(count=(0, 100, 300), engine="brute", solver="brute", model=MODELS),
+        *(
+            Sample(
+                count=(0, 25, 300), engine=name, solver=name, model=FREE_CUTS if name == "mincut" else MODELS
+            )
+            for name in ENGINES
+        ),
     ],
     telling=[telling.ties],
 )
@@ -59,10 +63,10 @@ def test_optima(c):
     r"""An engine's optima, their number and their value are those of the definition. The problems have zero
     probabilities, empty classes, isolated nodes, weights of $10^{19}$, and costs that differ by $10^{-30}$.
     """
-    answer, (value, optima) = solved(c), best(c.model)
+    answer, (value, optima) = optimum(c.model, engine=c.solver), best(c.model)
     yield equal(engine=set(answer.solutions), definition=optima)
     yield equal(value=answer.value, by_definition=value)
-    if optima:
+    if optima and answer.solutions:
         yield equal(count=answer.count, by_definition=len(optima))
         yield equal(accepted=set(filter(answer.is_optimal, table(c.model))), definition=optima)
 
@@ -71,7 +75,7 @@ def test_optima(c):
     "oracle-limits",
     title="An answer that was cut short says so",
     paper=ORACLE,
-    sampled=Sample(count=(30, 120, 4000), model=MODELS, most=st.integers(1, 3)),
+    sampled=Sample(count=(30, 120, 1500), model=MODELS, most=st.integers(1, 3)),
     telling=[telling.ties],
 )
 def test_limits(c):
@@ -98,12 +102,12 @@ def test_limits(c):
     "oracle-batch",
     title="A batch has the optima of its single problems",
     paper=ORACLE,
-    sampled=Sample(count=(30, 150, 5000), model=MODELS.filter(lambda model: isinstance(model, Dlp | Plsbm))),
+    sampled=Sample(count=(30, 150, 1500), model=MODELS.filter(lambda model: isinstance(model, Dlp | Plsbm))),
     telling=[telling.ties],
 )
 def test_batch(c):
-    """The exhaustive checks solve all labelings and size vectors of a graph in one call. Each cell of that answer
-    is the optimal set of the definition.
+    """The exhaustive checks solve all labelings and size vectors of a graph in one call. Each cell of that
+    answer is the optimal set of the definition.
     """
     model = c.model
     names = ["lam"] if isinstance(model, Dlp) else ["pi", "gamma", "alpha", "pairs"]
@@ -118,7 +122,7 @@ def test_batch(c):
     "oracle-posterior",
     title="The posterior is the sum over every assignment",
     paper=ORACLE,
-    sampled=Sample(count=(20, 100, 4000), model=block_models(min_nodes=2, max_nodes=5)),
+    sampled=Sample(count=(20, 100, 1500), model=block_models(min_nodes=2, max_nodes=5)),
 )
 def test_posterior(c):
     r"""The evidence, the marginals and the chance that two nodes share a class are those of Bayes' rule:

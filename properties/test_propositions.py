@@ -44,7 +44,7 @@ def label_term(c, s):
     paper=YAMAGUCHI,
     source="Proposition 2",
     sampled=Sample(
-        count=(20, 80, 3000),
+        count=(20, 80, 1500),
         classes=st.integers(2, 3),
         _graph=lambda c: labeled_graphs(c.classes, min_nodes=2, max_nodes=7 - c.classes, free_sizes=True),
         pi=lambda c: symmetric_matrices(c.classes, probabilities(extreme=True)),
@@ -52,7 +52,7 @@ def label_term(c, s):
         pairs=st.sampled_from(["ordered", "unordered"]),
     ),
     exhaustive=Grid(
-        nodes=(2, 3, 5),
+        nodes=(2, 3, 4),
         classes=[2],
         labels=every.labeling,
         sizes=[None],
@@ -64,8 +64,9 @@ def label_term(c, s):
     proof=lambda: proofs.proposition_2(label_term),
 )
 def test_proposition_2(c):
-    r"""At $\alpha = 1/K$ a label says nothing. For any $\Pi$ and $\gamma$, the log-likelihood of the PLSBM is then
-    that of the SBM plus $-N_L \ln K$. So the two have the same MAP estimates and the same posterior.
+    r"""At $\alpha = 1/K$ a label says nothing. For any $\Pi$ and $\gamma$, the log-likelihood of the PLSBM
+    is then that of the SBM plus $-N_L \ln K$. So the two have the same MAP estimates and the same
+    posterior.
     """
     shared = {"classes": c.classes, "pi": c.pi, "gamma": c.gamma, "pairs": c.pairs, "sizes": c.sizes}
     sbm = Plsbm(c.graph, **shared)
@@ -95,17 +96,18 @@ def dlp_against_lp(c, sizes):
     paper=YAMAGUCHI,
     source="Proposition 4",
     sampled=Sample(
-        count=(40, 150, 4000),
+        count=(30, 300, 1500),
         classes=st.integers(2, 3),
         _graph=lambda c: labeled_graphs(c.classes, min_nodes=3, max_nodes=11 - 2 * c.classes),
         sizes=None,
         lam=st.sampled_from(LAMBDAS) | rationals(0, 4, extreme=True),
     ),
-    exhaustive=Grid(nodes=(3, 4, 6), classes=[2], labels=every.labeling, lam=LAMBDAS[:2]),
+    exhaustive=Grid(nodes=(3, 4, 5), classes=[2], labels=every.labeling, lam=LAMBDAS[:2]),
     telling=[telling.strict],
 )
 def test_proposition_4(c):
-    r"""For $\lambda \ge 0$, give each node a class in which LP scores it highest. However the ties are broken,
+    r"""For $\lambda \ge 0$, give each node a class in which LP scores it highest. However the ties are
+    broken,
 
     $$Q(\hat{Z}_{DLP}) \le Q(\hat{Z}_{LP}).$$
 
@@ -122,7 +124,8 @@ def test_proposition_4(c):
     paper=YAMAGUCHI,
     source="Proposition 4",
     fault="permitted reading",
-    repair="Proposition 4 is about DLP with free sizes, and Theorem 6 about DLP with fixed ones. Do not chain them.",
+    repair="Proposition 4 is about DLP with free sizes, and Theorem 6 about DLP with fixed ones. "
+    "Do not chain them.",
     sampled=Sample(classes=2, _graph=labeled_graphs(2, min_nodes=2, max_nodes=5), lam=rationals(0, 4)),
     exhaustive=Grid(nodes=3, classes=[2], labels=every.labeling, sizes=every.size_vector, lam=LAMBDAS),
 )

@@ -23,32 +23,32 @@ TELLING = [telling.ties, telling.overruled, telling.cuts_vary]
 BATCH = {"labels": every.at_once(every.labeling), "sizes": every.at_once(every.size_vector)}
 
 
+def planted(nodes):
+    """Graphs with `nodes[K]` nodes. Each has more than a million assignments with its sizes."""
+    return {
+        "classes": st.sampled_from(list(nodes)),
+        "_graph": lambda c: planted_partitions(nodes[c.classes], c.classes),
+    }
+
+
 def samples(**parameters):
-    small = {
-        "classes": st.integers(2, 4),
-        "_graph": lambda c: labeled_graphs(c.classes, min_nodes=3, max_nodes=6),
-    }
-    # Each has more than a million assignments with its sizes.
-    large = {
-        "classes": st.integers(2, 4),
-        "_graph": lambda c: planted_partitions({2: 24, 3: 16, 4: 14}[c.classes], c.classes),
-    }
+    small = {"classes": st.integers(2, 4), "_graph": lambda c: labeled_graphs(c.classes, min_nodes=3)}
     return [
-        Sample(count=(20, 60, 4000), engine="auto", **small, **parameters),
-        Sample(count=(10, 30, 1000), engine="brute", **small, **parameters),
-        Sample(count=(8, 40, 1000), engine="cpsat", **small, **parameters),
-        Sample(count=(4, 25, 500), engine="ilp", **small, **parameters),
-        Sample(count=(0, 4, 100), engine="cpsat", **large, **parameters),
-        Sample(count=(0, 4, 60), engine="ilp", **large, **parameters),
-        Sample(count=(0, 6, 300), engine="auto", **large, **parameters),
+        Sample(count=(30, 120, 3000), engine="auto", **small, **parameters),
+        Sample(count=(10, 40, 600), engine="brute", **small, **parameters),
+        Sample(count=(8, 50, 600), engine="cpsat", **small, **parameters),
+        Sample(count=(4, 30, 300), engine="ilp", **small, **parameters),
+        Sample(count=(0, 5, 60), engine="cpsat", **planted({2: 24, 3: 16}), **parameters),
+        Sample(count=(0, 3, 20), engine="ilp", **planted({2: 24}), **parameters),
+        Sample(count=(0, 15, 300), engine="auto", **planted({2: 50, 3: 24, 4: 16}), **parameters),
     ]
 
 
 def grids(**parameters):
     return [
-        Grid(nodes=(4, 5, 7), classes=[2], **parameters, **BATCH),
-        Grid(nodes=(3, 4, 5), classes=[3], **parameters, **BATCH),
-        Grid(nodes=(2, 3, 4), classes=[4], **parameters, **BATCH),
+        Grid(nodes=(4, 5, 7), reach=9, classes=[2], **parameters, **BATCH),
+        Grid(nodes=(3, 4, 5), reach=6, classes=[3], **parameters, **BATCH),
+        Grid(nodes=(2, 3, 4), reach=5, classes=[4], **parameters, **BATCH),
     ]
 
 
@@ -94,8 +94,8 @@ def condition_5_undirected(c):
     proof=lambda: proofs.theorem_6(condition_5_undirected, pairs="unordered"),
 )
 def test_undirected(c):
-    r"""The printed likelihood counts each pair of nodes twice. The probability of an undirected graph counts it
-    once. For that model the theorem holds when Condition 5 reads $2 \lambda \ln t = \ln r$.
+    r"""The printed likelihood counts each pair of nodes twice. The probability of an undirected graph
+    counts it once. For that model the theorem holds when Condition 5 reads $2 \lambda \ln t = \ln r$.
     """
     suppose(condition_4(c), condition_5_undirected(c), labels_inform(c))
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes, pairs="unordered"))
@@ -115,15 +115,15 @@ def unequal_priors(c):
     drops="Condition 1: equal priors",
     sampled=samples(gamma=lambda c: laws(c.classes), **tuned_draws())[:2],
     exhaustive=[
-        Grid(nodes=(3, 5, 6), classes=[2], gamma=unequal_priors, **tuned_grid(), **BATCH),
+        Grid(nodes=(3, 5, 7), classes=[2], gamma=unequal_priors, **tuned_grid(), **BATCH),
         Grid(nodes=(3, 3, 5), classes=[3], gamma=unequal_priors, **tuned_grid(), **BATCH),
     ],
     telling=TELLING,
     proof=lambda: proofs.theorem_6(condition_5, pairs="ordered"),
 )
 def test_without_condition_1(c):
-    r"""The theorem holds for any positive $\gamma$. Once Condition 3 has fixed the sizes, the prior is the same
-    for every assignment, so Condition 1 is redundant.
+    r"""The theorem holds for any positive $\gamma$. Once Condition 3 has fixed the sizes, the prior is the
+    same for every assignment, so Condition 1 is redundant.
     """
     suppose(condition_4(c), condition_5(c), labels_inform(c))
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes, gamma=c.gamma))

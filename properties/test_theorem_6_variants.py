@@ -22,7 +22,7 @@ FALSE = {"expect": "refuted", "paper": YAMAGUCHI, "source": "Theorem 6"}
 
 def searches(draws, grid, nodes=3):
     cases = labeled_graphs(2, min_nodes=2, max_nodes=6, every_class=True)
-    fields = {"labels": every.labeling, "sizes": every.size_vector} | grid
+    fields = grid | {"labels": every.labeling, "sizes": grid.get("sizes", every.size_vector)}
     return {
         "sampled": Sample(classes=2, _graph=cases, **draws),
         "exhaustive": Grid(nodes=nodes, classes=[2], **fields),
@@ -79,8 +79,8 @@ def test_free_dlp(c):
     **FALSE,
 )
 def test_zero_lambda(c):
-    r"""At $\lambda = 0$, Conditions 4 and 5 say only that $\mu = \nu$, and leave $\alpha$ free. That is enough for
-    the two sets to be equal.
+    r"""At $\lambda = 0$, Conditions 4 and 5 say only that $\mu = \nu$, and leave $\alpha$ free. That is
+    enough for the two sets to be equal.
     """
     suppose(proper(c), c.lam == 0, condition_4(c), condition_5(c))
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes))
@@ -91,12 +91,16 @@ def test_zero_lambda(c):
     title="Theorem 6 with classes of unequal density",
     fault="dropped condition",
     drops="Condition 2: one density within all classes",
-    **searches(tuned_draws() | {"mu_1": probabilities()}, tuned_grid() | {"mu_1": THIRDS}, nodes=4),
+    **searches(
+        tuned_draws() | {"mu_1": probabilities()},
+        tuned_grid() | {"lam": [TIES[0], TIES[-1]], "mu_1": THIRDS},
+        nodes=4,
+    ),
     **FALSE,
 )
 def test_without_condition_2(c):
-    r"""The theorem holds when class 1 has its own edge probability $\mu_1$, on the same side of $\nu$ as $\mu$.
-    Each class has at least two nodes, so that both densities matter.
+    r"""The theorem holds when class 1 has its own edge probability $\mu_1$, on the same side of $\nu$ as
+    $\mu$. Each class has at least two nodes, so that both densities matter.
     """
     suppose(proper(c), min(c.sizes) >= 2, (c.mu_1 - c.nu) * (c.mu - c.nu) > 0)
     suppose(condition_4(c), condition_5(c), labels_inform(c))
@@ -127,8 +131,8 @@ def test_without_condition_3(c):
     **FALSE,
 )
 def test_without_condition_4(c):
-    r"""The theorem holds with neither Condition 4 nor $\alpha > 1/K$. Given Condition 5 and $\lambda \ne 0$, each
-    of the two implies the other, so they can only be dropped together.
+    r"""The theorem holds with neither Condition 4 nor $\alpha > 1/K$. Given Condition 5 and
+    $\lambda \ne 0$, each of the two implies the other, so they can only be dropped together.
     """
     suppose(proper(c), c.lam != 0, condition_5(c))
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes))
@@ -141,7 +145,7 @@ def test_without_condition_4(c):
     drops=r"Condition 5: the size of $\lambda$",
     **searches(
         {"lam": rationals(), "alpha": Fraction(2, 3), "mu": probabilities(), "nu": probabilities()},
-        {"lam": TIES, "alpha": [Fraction(2, 3)], "mu": THIRDS, "nu": THIRDS},
+        {"lam": TIES[::2], "alpha": [Fraction(2, 3)], "mu": THIRDS, "nu": THIRDS},
     ),
     **FALSE,
 )

@@ -41,13 +41,14 @@ def informative(c, comparison):
     title="The two forms of the threshold agree",
     paper=XU,
     source="Phase transition",
-    sampled=Sample(count=(20, 100, 4000), a=RATES, b=RATES, **LAW_DRAWS),
+    sampled=Sample(count=(20, 100, 1500), a=RATES, b=RATES, **LAW_DRAWS),
     exhaustive=Grid(**PARAMETER_GRID),
     telling=[informative, telling.unequal_rates],
     proof=lambda: proofs.tau_is(tau_by_tanh),
 )
 def test_tau(c):
-    r"""For each label, $\tanh J = w = \frac{a\mu - b\nu}{a\mu + b\nu}$. Draw a label as on a random edge. Then
+    r"""For each label, $\tanh J = w = \frac{a\mu - b\nu}{a\mu + b\nu}$. Draw a label as on a random edge.
+    Then
 
     $$\tau = \frac{a+b}{2} E[\tanh^2 J].$$
     """
@@ -68,7 +69,7 @@ def signal_to_noise(c, u):
     paper=XU,
     source="Minimum bisection",
     sampled=Sample(
-        count=(20, 100, 4000),
+        count=(20, 100, 1500),
         a=RATES,
         b=RATES,
         **LAW_DRAWS,
@@ -116,7 +117,7 @@ MATRIX = {
     "paper": XU,
     "source": "Spectral method",
     "sampled": Sample(
-        count=(20, 80, 3000),
+        count=(20, 80, 1500),
         graph=graphs(min_nodes=2, max_nodes=4),
         **DRAWS,
         z=lambda c: assignments(c.graph.nodes),

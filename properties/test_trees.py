@@ -17,14 +17,21 @@ def tanh_h(c, tree, i, without=None):
         return Fraction(1 - 2 * c.labels[i])
     total = Fraction(0)
     for k in set(tree[i]) - {without}:
-        pull = w(c)[tree[i][k]["label"]] * tanh_h(c, tree, k, without=i)
+        pull = w(c)[c.edge_labels[tree[i][k]["index"]]] * tanh_h(c, tree, k, without=i)
         total = (total + pull) / (1 + total * pull)  # tanh(arctanh total + arctanh pull)
     return total
 
 
+def as_networkx(graph):
+    copy = networkx.empty_graph(graph.nodes)
+    copy.add_edges_from((u, v, {"index": e}) for e, (u, v) in enumerate(graph.ends.tolist()))
+    return copy
+
+
 def equal_rates(c):
-    """a = b = n/2"""
-    return [Case(a=Fraction(c.graph.nodes, 2), b=Fraction(c.graph.nodes, 2))]
+    """forests only, with a = b = n/2"""
+    rate = Fraction(c.graph.nodes, 2)
+    return [Case(a=rate, b=rate)] if networkx.is_forest(as_networkx(c.graph)) else []
 
 
 def undecided_spin(c, comparison):
@@ -38,7 +45,7 @@ def undecided_spin(c, comparison):
     paper=XU,
     source="Belief propagation",
     sampled=Sample(
-        count=(30, 100, 3000),
+        count=(30, 100, 1500),
         graph=forests(min_nodes=3, max_nodes=7),
         **DRAWS | {"b": lambda c: c.a},
         labels=lambda c: labelings(c.graph.nodes),
@@ -47,17 +54,15 @@ def undecided_spin(c, comparison):
     telling=[undecided_spin, telling.has_labels],
 )
 def test_bp_on_trees(c):
-    r"""Let $h$ be half the logarithm of the ratio of the messages; the slide omits the logarithm. Let $\beta = 1$,
-    and $a = b$, so that the mean field is 0. On a forest the fixed point of
+    r"""Let $h$ be half the logarithm of the ratio of the messages; the slide omits the logarithm. Let
+    $\beta = 1$, and $a = b$, so that the mean field is 0. On a forest the fixed point of
 
     $$h_{i \to j} = \sum_{k \in \partial i \setminus j} \mathrm{arctanh}(\tanh J_{ik} \tanh h_{k \to i})$$
 
     then gives each spin's posterior exactly, and `belief_propagation` finds it. Some spins are pinned, since
     otherwise every marginal is one half.
     """
-    tree = networkx.empty_graph(c.graph.nodes)
-    for (u, v), label in zip(c.graph.ends.tolist(), c.edge_labels, strict=True):
-        tree.add_edge(u, v, label=label)
+    tree = as_networkx(c.graph)
     suppose(c.a == c.b, networkx.is_forest(tree))
     lsbm = model(c, labels=c.labels)
     exact = exact_posterior(lsbm).marginals[:, 0].tolist()

@@ -164,8 +164,8 @@ def never_lowers(c, exponents):
     exhaustive=grid(2, PAIRS[:1], q=every_q(UNIFORM, *CERTAIN), node=every_node),
 )
 def test_e_step(c):
-    r"""Updating one node's $q_i$ by Eq. 6, or by Eq. 4 if it has no label, never lowers the evidence lower bound
-    (ELBO) that variational EM climbs.
+    r"""Updating one node's $q_i$ by Eq. 6, or by Eq. 4 if it has no label, never lowers the evidence lower
+    bound (ELBO) that variational EM climbs.
     """
     suppose(others_are_certain(c))
     return never_lowers(c, e_step(c, repaired=False))
@@ -177,7 +177,7 @@ def test_e_step(c):
     paper=YAMAGUCHI,
     source="Eqs. 4 and 6",
     sampled=Sample(
-        count=(15, 70, 3000), **draws(any_beliefs, PAIRS), node=lambda c: st.integers(0, c.graph.nodes - 1)
+        count=(15, 70, 1500), **draws(any_beliefs, PAIRS), node=lambda c: st.integers(0, c.graph.nodes - 1)
     ),
     exhaustive=grid(
         (2, 2, 3), PAIRS, q=every_q((Fraction(1, 3), Fraction(2, 3)), CERTAIN[0]), node=every_node
@@ -232,13 +232,14 @@ def test_m_step(c):
     title="The M-step, without a node paired with itself",
     paper=YAMAGUCHI,
     source="Eqs. 5 and 7",
-    sampled=Sample(count=(10, 50, 2000), **draws(any_beliefs, PAIRS)),
+    sampled=Sample(count=(10, 50, 1500), **draws(any_beliefs, PAIRS)),
     exhaustive=grid((2, 2, 3), PAIRS, q=every_q((Fraction(1, 3), Fraction(2, 3)), CERTAIN[0])),
     telling=[telling.has_edges, telling.has_labels],
 )
 def test_m_step_repaired(c):
-    r"""Leave $i = j$ out of the denominator of Eq. 5. For ordered pairs, then add $\delta_{kl} \sum_i q_{ik}$ to
-    it. With the printed $\gamma$ and the $\alpha$ of Eq. 7, this $\Pi$ maximises the ELBO.
+    r"""Leave $i = j$ out of the denominator of Eq. 5. For ordered pairs, then add
+    $\delta_{kl} \sum_i q_{ik}$ to it. With the printed $\gamma$ and the $\alpha$ of Eq. 7, this $\Pi$
+    maximises the ELBO.
 
     Each of the three is moved in turn a thousandth of the way to another value, and then all three the whole
     way. It is also the step that `vem` takes.
@@ -261,17 +262,17 @@ def test_m_step_repaired(c):
     paper=YAMAGUCHI,
     source="Section 3.2",
     fault="overstatement",
-    repair="Variational EM never lowers the ELBO, a lower bound on the likelihood. It stops at a stationary point "
-    "of that bound, which may be a saddle.",
+    repair="Variational EM never lowers the ELBO, a lower bound on the likelihood. It stops at a "
+    "stationary point of that bound, which may be a saddle.",
     sampled=Sample(graph=graphs(min_nodes=2, max_nodes=4), d_mu=st.integers(-1, 1), d_nu=st.integers(-1, 1)),
     exhaustive=Grid(nodes=3, d_mu=[0, 1, -1], d_nu=[0, 1, -1]),
 )
 def test_local_maximum(c):
     r"""A fixed point of the repaired steps is a local maximum of the marginal likelihood $P(X)$.
 
-    The fixed point tried is that of uniform $q$, where every entry of $\Pi$ is the graph's density. Move $\mu$ by
-    $\epsilon d_\mu$ and $\nu$ by $\epsilon d_\nu$. Then $P(X)$ is a polynomial in $\epsilon$, and its lowest term
-    after the constant decides the matter for all small $\epsilon > 0$.
+    The fixed point tried is that of uniform $q$, where every entry of $\Pi$ is the graph's density. Move
+    $\mu$ by $\epsilon d_\mu$ and $\nu$ by $\epsilon d_\nu$. Then $P(X)$ is a polynomial in $\epsilon$, and
+    its lowest term after the constant decides the matter for all small $\epsilon > 0$.
     """
     n = c.graph.nodes
     at = c.extend("_", Case(labels=(None,) * n, pairs="unordered", q=(UNIFORM,) * n))

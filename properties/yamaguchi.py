@@ -52,7 +52,7 @@ def plsbm_map(c, *, sizes, gamma=None, pi=None, pairs="ordered"):
     return optima_of(Plsbm, c.graph, classes=c.classes, labels=c.labels, sizes=sizes, pairs=pairs, **model)
 
 
-TIES = [Fraction(x) for x in ("0", "1/2", "1", "1/4", "-1/2", "-1", "-1/4", "1/6", "3/2")]
+TIES = [Fraction(x) for x in ("3/2", "1", "1/2", "1/4", "1/6", "0", "-1/4", "-1/2", "-1")]
 """Values of λ at which 2λ times a few cut edges costs just as much as a few wrong labels."""
 
 
@@ -66,7 +66,7 @@ def tuned_draws(times=1, bases=(2, 3, Fraction(3, 2), 1 + TINY, 10**6)):
     """The fields λ, α, μ and ν of a `Sample`."""
     base = st.sampled_from([Fraction(base) for base in bases])
     return {
-        "lam": st.sampled_from(TIES) | rationals(-2, 2),
+        "lam": st.sampled_from(sorted(TIES, key=lambda lam: lam.denominator)) | rationals(-2, 2),
         "_": lambda c: st.builds(tuned, st.just(c), base, probabilities(extreme=True), st.just(times)),
     }
 
@@ -78,6 +78,7 @@ def tuned_grid(times=1, base=2):
         return [tuned(c, Fraction(base), Fraction(1, 3), times)]
 
     parameters.__doc__ = (
-        f"for λ = p/q, ν = 1/3 and the α and μ that give t = ({base})^q and r = ({base})^({times}p)"
+        r"ν = 1/3, and for $\lambda = p/q$ the α and μ that give $t = c^q$ and "
+        f"$r = c^{{{times if times > 1 else ''}p}}$, where $c = {base}$"
     )
     return {"lam": TIES, "_": parameters}

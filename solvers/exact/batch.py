@@ -59,7 +59,8 @@ def optima(model: Dlp | Plsbm, labelings: Labelings, sizes: SizeVectors | None =
     """Solve an unlabeled model with free sizes under each of these labelings and size vectors.
 
     The model scores each assignment once. A labeling then adds its mismatches to Q, or multiplies the joint
-    probability by P(labels | z). The few values that can arise are ranked exactly, and only ranks are compared.
+    probability by P(labels | z). The few values that can arise are ranked exactly, and only ranks are
+    compared.
 
     >>> optima(Dlp(Graph(2, [(0, 1)]), classes=2, lam="1/2"), ((0, 1), (0, 0))).count.tolist()
     [[3], [1]]

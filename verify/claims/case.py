@@ -79,8 +79,8 @@ def _encode(value: Any, name: str) -> Any:
     if type(value) in _CONTAINERS.values():
         return {type(value).__name__: _encode(tuple(value), name)}
     raise InputError(
-        f"{name}: a {type(value).__name__} cannot be stored in a witness. A case holds numbers, text, graphs, "
-        "models, and tuples, lists, sets and dicts of them; build anything else inside the statement"
+        f"{name}: a {type(value).__name__} cannot be stored in a witness. A case holds numbers, text, "
+        "graphs, models, and tuples, lists, sets and dicts of them; build anything else inside the statement"
     )
 
 

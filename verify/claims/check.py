@@ -11,13 +11,14 @@ from lpsbm.solvers.clock import OutOfTime
 
 from ..results import Coverage, Record, Search, Witness
 from . import exhaustive, sampled
+from .case import restore
 from .claim import Claim
 from .run import Run
-from .tally import Tally, bulk
+from .tally import Tally
 from .witness import confirm, is_shipped
 
 RAREST = 50
-"""A telling feature must show in one case of this many."""
+"""A telling feature must show in one case of this many, in each search, and at least once in all."""
 CUT_SHORT = "the run ended before this check did"
 
 
@@ -59,8 +60,6 @@ def check(claim: Claim, run: Run) -> Record:
     problems = record["problems"] = []
     finished = True
     try:
-        if not run.pool.left:
-            raise OutOfTime
         (_simulate if claim.simulated else _search)(claim, run, record)
     except OutOfTime:
         finished = False
@@ -87,6 +86,8 @@ def _excused(run: Run, finished: bool) -> bool:
 
 
 def _simulate(claim: Claim, run: Run, record: Record) -> None:
+    if not run.pool.left:
+        raise OutOfTime
     found = claim.statement(run)
     record["verdict"], record["evidence"], record["cases"] = found.verdict, ["simulated"], found.cases
     record["simulation"] = {
@@ -107,13 +108,14 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
     totals: dict[Search, Tally] = {"exhaustive": Tally(), "sampled": Tally()}
     for tally in tallies:
         totals["exhaustive"].add(tally)
-    thin = _sample(claim, run, totals["sampled"], coverage)
+    decided = run.profile == "quick" and totals["exhaustive"].failure is not None
+    thin = [] if decided else _sample(claim, run, totals["sampled"], coverage)
     record["cases"] = sum(total.cases for total in totals.values())
     problems += [total.error for total in totals.values() if total.error]
     finished = all(total.finished for total in totals.values())
 
     rejected = None
-    if claim.proof:
+    if claim.proof and finished:
         record["proof"] = claim.proof()
         rejected = [lemma["name"] for lemma in record["proof"]["lemmas"] if not lemma["proved"]]
 
@@ -124,16 +126,23 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
                 witness["found_by"] = kind
                 witnesses.append(witness)
             else:
-                problems.append(f"an engine disagrees with the literal definitions on {total.failure}")
+                problems.append(
+                    f"an engine disagrees with the literal definitions on {restore(total.failure)}"
+                )
     if witnesses := witnesses + earlier:
-        witness = min(witnesses, key=lambda found: bulk(found["case"]))
+        # Of equal graphs the exhaustive check's comes first, since it is the same for every seed.
+        witness = min(witnesses, key=lambda found: (found["nodes"], len(found["edges"])))
         witness["smallest"] = 0 < witness["nodes"] <= cleared
         record["witness"], record["verdict"] = witness, "refuted"
         record["evidence"] = [kind for kind, total in totals.items() if total.failure is not None]
         if rejected == []:
             problems.append("the prover accepts a statement that has a counterexample")
     elif finished and not problems:
-        problems += thin + _too_few(totals) + [f"not proved: {name}" for name in rejected or ()]
+        problems += thin + _too_few(totals)
+        problems += ["no case of a grid met the premises" for x in tallies if x.rejected and not x.cases]
+        problems += [
+            f"no counterexample was found, but the prover rejects: {name}" for name in rejected or ()
+        ]
         record["verdict"] = "holds"
         record["evidence"] = ["proved"] if rejected == [] else []
         record["evidence"] += [kind for kind, total in totals.items() if total.cases]
@@ -150,18 +159,13 @@ def _earlier_witness(claim: Claim, run: Run) -> list[Witness]:
 
 
 def _sample(claim: Claim, run: Run, total: Tally, coverage: list[Coverage]) -> list[str]:
-    """Run each sample until one fails, and name those whose cases mostly missed the premises."""
+    """Run the samples, and name those whose cases mostly missed the premises."""
     thin = []
-    for index, sample in enumerate(claim.sampled):
-        wanted = run.amount(sample.count)
-        if wanted and total.failure is None and not total.error:
-            tally = sampled.search(
-                claim.statement, claim.telling, sample, run, f"{run.seed} {claim.id} {index}"
-            )
-            total.add(tally)
-            coverage.append(tally.coverage("sampled", sample.describe(run)))
-            if 4 * tally.cases < min(wanted, tally.cases + tally.rejected):
-                thin.append(f"too few cases met the premises: {tally.cases} of {wanted} wanted")
+    for index, tally in sampled.search(claim, run).items():
+        total.add(tally)
+        coverage.append(tally.coverage("sampled", claim.sampled[index].describe(run)))
+        if 3 * tally.cases < tally.rejected and 4 * tally.cases < run.amount(claim.sampled[index].count):
+            thin.append(f"too few cases met the premises: {tally.cases} did, and {tally.rejected} did not")
     return thin
 
 
@@ -170,9 +174,7 @@ def _too_few(totals: dict[Search, Tally]) -> list[str]:
         [] if any(total.cases or total.rejected for total in totals.values()) else ["no case was tried"]
     )
     for kind, total in totals.items():
-        if total.rejected and not total.cases:
-            problems.append(f"no {kind} case met the premises")
         for name, count in total.telling.items():
-            if count * RAREST < total.cases:
+            if count < total.cases // RAREST or not sum(t.telling.get(name, 0) for t in totals.values()):
                 problems.append(f"too few {kind} cases were telling: {count:,} of {total.cases:,} had {name}")
     return problems

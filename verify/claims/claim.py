@@ -3,11 +3,13 @@
 import hashlib
 import inspect
 import linecache
+import pkgutil
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, wraps
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, get_args
@@ -109,6 +111,14 @@ def simulated(id: str, *, expect: Verdict, **details: Any) -> Decorator:
 def claims_in(namespace: dict[str, Any]) -> dict[str, Claim]:
     tests = [value for value in namespace.values() if inspect.isfunction(value)]
     return {test.lpsbm_claim.id: test.lpsbm_claim for test in tests if hasattr(test, "lpsbm_claim")}
+
+
+def shipped() -> dict[str, Claim]:
+    """The claims of `lpsbm.properties`, which is found by its name alone."""
+    modules = pkgutil.iter_modules(import_module("lpsbm.properties").__path__, "lpsbm.properties.")
+    return {
+        id: claim for module in modules for id, claim in claims_in(vars(import_module(module.name))).items()
+    }
 
 
 @cache

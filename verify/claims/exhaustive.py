@@ -1,6 +1,6 @@
 """The exhaustive check: every graph up to isomorphism, smallest first, with every point of a grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from itertools import groupby
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lpsbm.solvers import Graph, InputError
 
+from ..report.typeset import symbol
 from .case import Case, show
 from .run import Effort, Run, effort
-from .tally import Crash, Tally
+from .tally import Crash, Tally, gather
 
 if TYPE_CHECKING:
     from .claim import Claim
@@ -30,12 +31,19 @@ class Grid:
 
     A field is a list of values, or a function from the case so far to such a list, which its docstring
     describes. `nodes` is one number or one for each profile; without it, the cases have no graph.
+
+    A graph6 file adds its larger graphs, up to `reach` nodes. If `nodes` is given by profile, the cost of
+    the grid is known to matter, and `reach` is by default the largest of them.
     """
 
-    def __init__(self, *, nodes: int | Effort | None = None, **fields: Any) -> None:
+    def __init__(self, *, nodes: int | Effort | None = None, reach: int | None = None, **fields: Any) -> None:
         self.nodes = None if nodes is None else effort(nodes, "nodes")
         if self.nodes and max(self.nodes) > ATLAS_NODES:
             raise InputError(f"nodes: at most {ATLAS_NODES}; bring larger graphs in a graph6 file")
+        self.reach = reach or (max(nodes) if isinstance(nodes, tuple) else MAX_NODES)
+        for name, values in fields.items():
+            if isinstance(values, str) or not (callable(values) or isinstance(values, Iterable)):
+                raise InputError(f"{name}: a grid takes a list of values, or a function that gives one")
         self.fields = {name: values if callable(values) else list(values) for name, values in fields.items()}
 
     def cases(self, case: Case, names: Sequence[str]) -> Iterator[Case]:
@@ -51,19 +59,23 @@ class Grid:
         if self.nodes is None:
             return [""]
         known = [text for text in _atlas() if _nodes(text) <= run.amount(self.nodes)]
-        return known + sorted(self._more(run), key=_nodes)
+        return known + sorted((text for text in self._larger(run) if _nodes(text) <= self.reach), key=_nodes)
 
-    def _more(self, run: Run) -> list[str]:
-        return [text for text in run.graphs if self.nodes and _nodes(text) > run.amount(self.nodes)]
+    def _larger(self, run: Run) -> list[str]:
+        return [text for text in run.graphs if self.nodes and 0 < run.amount(self.nodes) < _nodes(text)]
 
     def describe(self, run: Run) -> str:
         parts = [f"every graph on up to {run.amount(self.nodes)} nodes"] if self.nodes else []
-        parts += [f"{len(more):,} larger graphs from a file"] if (more := self._more(run)) else []
+        if larger := self._larger(run):
+            taken = sum(_nodes(text) <= self.reach for text in larger)
+            parts[0] += (
+                f", and the {taken:,} of a file's {len(larger):,} larger graphs with up to {self.reach}"
+            )
         for name, values in self.fields.items():
             if callable(values):
                 parts.append(" ".join((values.__doc__ or f"each given value of {name}").split()))
             else:
-                parts.append(f"{name.lstrip('_')} in {{{', '.join(map(show, values))}}}")
+                parts.append(f"{symbol(name.lstrip('_'))} in {{{', '.join(map(show, values))}}}")
         return f"Every combination of: {'; '.join(parts)}."
 
 
@@ -85,14 +97,10 @@ def search(claim: "Claim", run: Run) -> tuple[list[Tally], int]:
     complete = max((run.amount(grid.nodes) for grid in claim.exhaustive if grid.nodes), default=-1)
     for nodes in sorted({_nodes(shard.graphs[0]) for shard in shards}):
         level = [shard for shard in shards if _nodes(shard.graphs[0]) == nodes]
-        results: list[dict[str, Any] | None]
-        if nodes <= LOCAL_NODES or not claim.portable:
-            results = [check(shard) if run.pool.left else None for shard in level]
-        else:
-            results = run.pool.map(check, level, resume=True)
-        for shard, result in zip(level, results, strict=True):
-            tallies[shard.grid].add(Tally(**result) if result else Tally(finished=False))
-        if any(tally.failure or tally.error or not tally.finished for tally in tallies):
+        local = nodes <= LOCAL_NODES or not claim.portable
+        for shard, tally in gather(check, level, run.pool, local=local, resume=True):
+            tallies[shard.grid].add(tally)
+        if any(tally.failure is not None or tally.error or not tally.finished for tally in tallies):
             for shard in shards:
                 if _nodes(shard.graphs[0]) > nodes and not run.pool.left:
                     tallies[shard.grid].finished = False

@@ -2,8 +2,8 @@
 
 import json
 import time
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
@@ -12,11 +12,14 @@ from hypothesis.errors import Unsatisfiable
 from ..strategies import cases
 from .case import Case, store
 from .run import Effort, Run, effort
-from .statement import Statement
-from .tally import Crash, Tally
-from .telling import Feature
+from .tally import Crash, Tally, gather
+
+if TYPE_CHECKING:
+    from .claim import Claim
 
 SHRINK_SECONDS = 20
+PIECE = 300
+"""A larger sample is split into pieces of this many cases, which the workers share."""
 
 
 class Sample:
@@ -25,11 +28,22 @@ class Sample:
     `count` says how many, under every profile or under each. `engine` solves their problems.
     """
 
-    def __init__(self, *, count: int | Effort = (30, 200, 4000), engine: str = "auto", **fields: Any) -> None:
+    def __init__(self, *, count: int | Effort = (30, 200, 3000), engine: str = "auto", **fields: Any) -> None:
         self.count, self.engine, self.strategy = effort(count, "count"), engine, cases(**fields)
 
     def describe(self, run: Run) -> str:
-        return f"Up to {run.amount(self.count):,} distinct random cases, with the engine {self.engine}."
+        count = run.amount(self.count)
+        repeats = "A repeat is not counted" + f" within a piece of {PIECE}" * (count > PIECE)
+        engine = f", with the engine `{self.engine}`" * (self.engine != "auto")
+        return f"Up to {count:,} random cases{engine}. {repeats}."
+
+
+class Piece(NamedTuple):
+    claim: "Claim"
+    sample: int
+    count: int
+    seed: str
+    deadline: float
 
 
 class _Refuted(Exception):
@@ -40,10 +54,26 @@ class _Enough(BaseException):
     """Stops Hypothesis at once."""
 
 
-def search(statement: Statement, features: Sequence[Feature], sample: Sample, run: Run, seed: str) -> Tally:
+def search(claim: "Claim", run: Run) -> dict[int, Tally]:
+    """A tally for each sample that was run, by its index."""
+    counts = [run.amount(sample.count) for sample in claim.sampled]
+    pieces = [
+        Piece(claim, index, min(PIECE, count - start), f"{run.seed} {claim.id} {index} {start}", run.deadline)
+        for index, count in enumerate(counts)
+        for start in range(0, count, PIECE)
+    ]
+    local = max(counts, default=0) <= PIECE or claim.expect == "refuted" or not claim.portable
+    tallies: dict[int, Tally] = {}
+    for piece, tally in gather(check, pieces, run.pool, local=local):
+        tallies.setdefault(piece.sample, Tally()).add(tally)
+    return tallies
+
+
+def check(piece: Piece) -> dict[str, Any]:
+    claim, sample = piece.claim, piece.claim.sampled[piece.sample]
     tally, shrinking = Tally(), Tally()
     answers: dict[str, bool | None] = {}
-    stop = run.deadline
+    stop = piece.deadline
 
     def attempt(case: Case) -> None:
         nonlocal stop
@@ -53,7 +83,7 @@ def search(statement: Statement, features: Sequence[Feature], sample: Sample, ru
         key = json.dumps(store(case))
         if key not in answers:
             answers[key] = (shrinking if tally.failure else tally).ask(
-                statement, features, case, sample.engine
+                claim.statement, claim.telling, case, sample.engine
             )
         hypothesis.assume(answers[key] is not None)
         if not answers[key]:
@@ -61,7 +91,7 @@ def search(statement: Statement, features: Sequence[Feature], sample: Sample, ru
             raise _Refuted
 
     settings = hypothesis.settings(
-        max_examples=run.amount(sample.count),
+        max_examples=piece.count,
         phases=(Phase.generate, Phase.shrink),
         derandomize=False,  # Hypothesis turns it on under CI, and would then ignore the seed.
         database=None,
@@ -72,7 +102,7 @@ def search(statement: Statement, features: Sequence[Feature], sample: Sample, ru
         print_blob=False,
     )
     try:
-        hypothesis.seed(seed)(settings(hypothesis.given(sample.strategy)(attempt)))()
+        hypothesis.seed(piece.seed)(settings(hypothesis.given(sample.strategy)(attempt)))()
     except (_Refuted, Unsatisfiable):
         pass
     except _Enough:
@@ -80,4 +110,4 @@ def search(statement: Statement, features: Sequence[Feature], sample: Sample, ru
     except Crash as crash:
         tally.error = str(crash)
     tally.add(Tally(failure=shrinking.failure))
-    return tally
+    return asdict(tally)

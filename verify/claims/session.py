@@ -80,7 +80,8 @@ class Session:
     def pytest_sessionfinish(self) -> None:
         self.run.pool.close()
         if self.worker:
-            self.config.workeroutput["lpsbm_records"] = json.dumps(list(self.records.values()))  # type: ignore[attr-defined]
+            output = vars(self.config)["workeroutput"]
+            output["lpsbm_records"] = json.dumps(list(self.records.values()))
             return
         from ..report import publish
 

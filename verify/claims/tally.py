@@ -2,19 +2,22 @@
 
 import json
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
+from ..nightly.shards import Pool
 from ..results import Coverage, Search
 from .case import Case, Many, each, graph_of, restore, store
 from .oracle import asking
 from .statement import Statement, conclusions
 from .telling import Feature
+
+Work = TypeVar("Work")
 
 
 class Crash(BaseException):
@@ -86,6 +89,26 @@ class Tally:
             "engines": self.engines,
             "finished": self.finished,
         }
+
+
+def gather(
+    check: Callable[[Work], dict[str, Any]],
+    work: Sequence[Work],
+    pool: Pool,
+    *,
+    local: bool,
+    resume: bool = False,
+) -> Iterator[tuple[Work, Tally]]:
+    """Each part of the work with its tally: from the pool, or from this process until one fails."""
+    results = (
+        (check(part) if pool.left else None for part in work)
+        if local
+        else pool.map(check, work, resume=resume)
+    )
+    for part, result in zip(work, results, strict=True):
+        yield part, (tally := Tally(**result) if result else Tally(finished=False))
+        if local and (tally.failure is not None or tally.error):
+            return
 
 
 def nodes_of(case: Case) -> int:

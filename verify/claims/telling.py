@@ -1,4 +1,7 @@
-"""What makes a case a real test. A feature sees the case and its first comparison, and its docstring names it."""
+"""What makes a case a real test.
+
+A feature sees the case and its first comparison, and its docstring names it in the report.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache

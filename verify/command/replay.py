@@ -43,7 +43,9 @@ def run(args: argparse.Namespace) -> int:
     claims, code = _claims(args.claims), OK
     for id, case in stored.items():
         if id not in claims:
-            raise InputError(f"{id}: no such claim; if it is your own, name its file with --claims")
+            raise InputError(
+                f"{id}: no claim with witnesses has this id; if it is your own, name its file with --claims"
+            )
         try:
             witness = confirm(claims[id], case)
         except (AttributeError, TypeError, LookupError, ArithmeticError) as error:
@@ -77,17 +79,13 @@ def _read(source: str) -> dict[str, Any]:
 
 
 def _claims(own: Path | None) -> dict[str, "Claim"]:
-    import pkgutil
     import tokenize
-    from importlib import import_module
 
-    from ..claims.claim import claims_in, load
+    from ..claims.claim import load, shipped
 
-    claims: dict[str, Claim] = {}
-    for module in pkgutil.iter_modules(import_module("lpsbm.properties").__path__):
-        claims |= claims_in(vars(import_module(f"lpsbm.properties.{module.name}")))
+    claims = shipped()
     if own:
         sys.path.insert(0, str(own.resolve().parent))  # As pytest does, for the file's own imports.
         with tokenize.open(own) as file:
             claims |= load(file.read(), str(own))
-    return claims
+    return {id: claim for id, claim in claims.items() if not claim.simulated}

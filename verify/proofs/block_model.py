@@ -70,14 +70,14 @@ def theorem_6(condition_5: Callable[[Case], Comparison], *, pairs: str) -> Proof
     lemmas = [
         lemma(
             "Condition 5",
-            rf"It is linear in $\lambda$, with the one solution $\lambda = {tex(lam)}$. The lemmas below compare "
-            rf"$\ln P$ with $-Q \ln t$ at this $\lambda$, where $t = {tex(t)}$.",
+            rf"It is linear in $\lambda$, with the one solution $\lambda = {tex(lam)}$. The lemmas below "
+            rf"compare $\ln P$ with $-Q \ln t$ at this $\lambda$, where $t = {tex(t)}$.",
             vanishes(left - right - slope * (LAMBDA - lam)),
         ),
         lemma(
             "The scale",
-            rf"Any $\alpha$ between $1/K$ and 1 is $(1+x)/(K+x)$ for some $x > 0$. Then $t - 1 = {tex(above)}$, "
-            r"so $\ln t$ is positive.",
+            rf"Any $\alpha$ between $1/K$ and 1 is $(1+x)/(K+x)$ for some $x > 0$. "
+            rf"Then $t - 1 = {tex(above)}$, so $\ln t$ is positive.",
             above.is_positive,
         ),
         *compare(total, sympy.log(t) * OBJECTIVE.value.subs(LAMBDA, lam), fixed_sizes=True),

@@ -45,7 +45,7 @@ PRODUCT = "The symbolic terms come from running `weight`, `coupling` and `tau` t
 def posterior_is(exponent: Callable[[Case, SpinSums], Any], *, fixed_sizes: bool) -> ProofRecord:
     """The log-posterior is the exponent plus a constant."""
     trusted = [
-        "Two labels stand for any number of them: each further label adds one more kind of edge, of this form.",
+        "Two labels stand for any number: each further label adds one more kind of edge, of this form.",
         "Laws whose logarithms differ by a constant are equal.",
     ]
     lemmas = compare(LIKELIHOOD, exponent(PARAMETERS, SUMS), fixed_sizes=fixed_sizes)
@@ -86,7 +86,8 @@ def expected_weight(mean: Callable[[Case], Any]) -> ProofRecord:
         identity("Each pair of opposite spins", meaning, sympy.exp(edge.otherwise) * w, remainder - signal),
         identity(
             "Counting",
-            r"Over the labels, the squares sum to $\tau/n$. The rest is linear in shares that sum to 1, and gives",
+            r"Over the labels, the squares sum to $\tau/n$. "
+            "The rest is linear in shares that sum to 1, and gives",
             remainder.subs({mu: 1, nu: 1}),
             mean(PARAMETERS),
         ),
