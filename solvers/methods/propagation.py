@@ -80,7 +80,7 @@ def propagate(
         if len(validation) < len(candidates):
             message = f"not converged: only {len(validation)} of {len(candidates)} values of λ were validated"
     found = laplacian.solve(chosen, y, tolerance, clock)
-    reached = found.reached.any(axis=1)
+    reached = np.asarray(found.reached.any(axis=1))
     if (found.best[reached].sum(axis=1) > 1).any():
         # Far from the labels, scores fall below any absolute error. Elimination has a relative one.
         found = eliminate(laplacian.graph, chosen, y, clock, _TIE_WORK) or found
@@ -105,7 +105,7 @@ def _validate(
 ) -> dict[Fraction, float]:
     """The share of labels that each λ predicts from the other folds. A tie earns its share."""
     labeled = rng.permutation(np.flatnonzero(y.any(axis=1)))
-    shares = {}
+    shares: dict[Fraction, float] = {}
     for lam in candidates:
         right = 0.0
         for held in filter(len, np.array_split(labeled, FOLDS)):

@@ -67,7 +67,7 @@ class Steps(Labeled):
         right = q[self.shown]
         return Parameters(pi, q.sum(axis=0) / len(q), right.sum() / len(right) if len(right) else None)
 
-    def fields(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
+    def log_weights(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
         """ln of the E-step, before it is normalised."""
         around = self.neighbours(q) if around is None else around
         edge, gap = _log(parameters.pi), _log(1 - parameters.pi)
@@ -80,8 +80,8 @@ class Steps(Labeled):
 
     def e_step(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
         """For each node, the probabilities that maximise the ELBO while the other nodes keep theirs."""
-        fields = self.fields(q, parameters, around)
-        weights = _sympy("exp", fields) if q.dtype == object else np.exp(fields - fields.max(axis=1)[:, None])
+        logs = self.log_weights(q, parameters, around)
+        weights = _sympy("exp", logs) if q.dtype == object else np.exp(logs - logs.max(axis=1)[:, None])
         return np.asarray(weights / weights.sum(axis=1)[:, None])
 
     def elbo(self, q: Table, parameters: Parameters, around: Table | None = None) -> Any:
@@ -239,7 +239,7 @@ class _Ascent:
 def _log(x: Table) -> Table:
     """ln 0 is taken as a large finite number, so that 0 · ln 0 is 0."""
     if x.dtype == object:
-        return _sympy("log", np.where(x == 0, Fraction(_TINY), x))
+        return _sympy("log", np.where(x == 0, np.array(Fraction(_TINY)), x))
     return np.asarray(np.log(np.maximum(x, _TINY)))
 
 

@@ -83,6 +83,11 @@ def test_every_verdict_can_come_out():
     assert conclude(found, true, close, false).verdict == "contradicted"
 
 
+def test_a_plot_hides_no_mean():
+    (panel,) = measure(replace(TOY, panels=[replace(TOY.panels[0], limits=(0.3, 0.6))])).charts()[0]["panels"]
+    assert panel["limits"] == pytest.approx(panel["series"][0]["y"], abs=1e-6)
+
+
 def test_runs_that_did_not_converge_are_shown():
     found = measure(TOY)
     assert conclude(found, below(1, "", found("p", "noise", 0))).tables[0]["rows"] == [

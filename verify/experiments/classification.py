@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -39,11 +40,11 @@ def _classify(draw: "partial[Sample[Plsbm]]", share: str, seed: int) -> Scores:
     sample = draw(share, seed)
     graph, labels, k = sample.graph, sample.labels, sample.model.classes
     # Another seed than the sampler's, so that no fold or start follows the true classes.
-    options = {"classes": k, "seed": seed + 1}
+    options: dict[str, Any] = {"classes": k, "seed": seed + 1, "time_limit": None}
     return {
-        "LP": lp_score(sample, propagate(graph, labels, time_limit=None, **options)),
-        "SBM": vem_score(sample, vem(graph, time_limit=None, **options), match=True),
-        "PLSBM": vem_score(sample, vem(graph, labels, time_limit=None, **options), match=True),
+        "LP": lp_score(sample, propagate(graph, labels, **options)),
+        "SBM": vem_score(sample, vem(graph, **options), match=True),
+        "PLSBM": vem_score(sample, vem(graph, labels, **options), match=True),
     }
 
 
@@ -51,7 +52,7 @@ def _classify(draw: "partial[Sample[Plsbm]]", share: str, seed: int) -> Scores:
 _TESTED = {"af": {"0.5": 8}, "bg": {"0.1": 12}, "ch": {"0.9": 6}, "di": {"0.5": 8}, "ejk": {}}
 
 
-def _panel(key: str, title: str, **model: Sequence[str]) -> Panel:
+def _panel(key: str, title: str, **model: Any) -> Panel:
     tested = next(graphs for pair, graphs in _TESTED.items() if key in pair)
     plans = plan(3, tested) or {"0.1": 2}, plan(2, SHARES[::4]) | tested, plan(20, SHARES)
     trial = partial(_classify, partial(planted, **model))
@@ -90,7 +91,8 @@ def _rates(scale: str) -> tuple[Fraction, Fraction]:
 
 
 def _signal(scale: str) -> Fraction:
-    return Fraction(detectability(*(NODES * p for p in _rates(scale)), 2))
+    within, across = _rates(scale)
+    return Fraction(detectability(NODES * within, NODES * across, 2))
 
 
 def _recover(scale: str, seed: int) -> Scores:

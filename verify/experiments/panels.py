@@ -44,7 +44,8 @@ class Panel:
     """Draws one graph from a setting and a seed, and scores it."""
     plans: tuple[Plan, Plan, Plan]
     """One for each of `SIZES`."""
-    limits: tuple[float, float] | None = (0, 1)
+    limits: tuple[float, float] = (0, 1)
+    """Of the y axis, which is widened to show every mean."""
     rules: Sequence[Mapping[str, Any]] = ()
     position: Callable[[Any], float | Fraction] = Fraction
     """Where a setting lies on the x axis."""
@@ -187,11 +188,12 @@ def _chart(panel: Panel, points: list[Point]) -> dict[str, Any]:
         }
         return {"name": name, "x": [point.x for point in mine], **heights}
 
+    shown = [*panel.limits, *(point.mean for point in points)]
     return {
         "title": panel.title,
         "x": panel.x,
         "y": panel.y,
-        "limits": panel.limits and list(panel.limits),
+        "limits": [min(shown), max(shown)],
         "rules": list(panel.rules),
         "series": list(map(line, dict.fromkeys(point.series for point in points))),
     }

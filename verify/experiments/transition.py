@@ -161,8 +161,8 @@ CORRELATIONS = Figure(
             "mean squared correlation",
             partial(_correlate, p),
             _PLANS,
-            None,
+            (0, top),
         )
-        for key, p in (("below", "0.75"), ("above", "0.98"))
+        for key, p, top in (("below", "0.75", 0.2), ("above", "0.98", 1))
     ],
 )
