@@ -190,8 +190,10 @@ def known_task(task: object) -> str:
 
 def read_problem(fields: object, task: str) -> Problem:
     """A user's own problem, checked."""
-    if not isinstance(fields, Mapping) or fields.get("task", task) != task:
-        raise InputError(f"problems: expected the fields of a problem line of {task}, got {quote(fields)}")
+    if not isinstance(fields, Mapping):
+        raise InputError(f"problems: expected the fields of a problem line, got {quote(fields)}")
+    if fields.get("task", task) != task:
+        raise InputError(f"task: this check is of {task}, but the problem has {quote(fields['task'])}")
     Problem({"task": task, **fields}).model  # noqa: B018
     return Problem(task=task).but({name: plain(value, name) for name, value in fields.items()})
 
