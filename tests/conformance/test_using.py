@@ -109,7 +109,8 @@ def test_a_function_cannot_spoil_its_problem(own):
 
 
 def test_a_spent_budget_is_no_pass():
-    assert check(solvers.solve, "dlp", budget=1e-9).status == "unfinished"
+    entry = check(solvers.solve, "dlp", cases=5, budget=1e-9).fields()
+    assert (entry["outcome"], entry["verdict"]) == ("unfinished", "inconclusive")
 
 
 @pytest.mark.parametrize(

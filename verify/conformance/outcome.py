@@ -176,7 +176,7 @@ class Outcome:
             "subject": self.subject,
             "task": task,
             "declared": self.declared.options(),
-            "verdict": self.verdict.value,
+            "verdict": "inconclusive" if self.cut_short and not self.findings else self.verdict.value,
             "outcome": self.status,
             "problems": self.problems + [self.cut_short] * bool(self.cut_short),
             "cases": self.verdicts.total(),

@@ -20,6 +20,8 @@ MAX_WIDTH = 1_500
 def describe(entry: Entry, *, known: bool = False) -> str:
     """A known failure gets one line, unless `known` is set."""
     word = {"passed": "Passed", "failed": "FAILED", "unfinished": "Not finished"}[entry["outcome"]]
+    if entry["outcome"] == "passed" and entry["findings"]:
+        word = "Known failures only"
     tally = ", ".join(f"{verdict} {count:,}" for verdict, count in entry["verdicts"].items())
     effort = f"{entry['cases']:,} answers in {entry['seconds']:.1f} s"
     lines = [
