@@ -22,12 +22,12 @@ def beginnings(matrix: Any, y: Mask, rng: "np.random.Generator", clock: Clock) -
     yield soften(_cluster(points, k, rng, clock))
     if y.any():
         yield np.where(y.any(axis=1, keepdims=True), (1 - _DOUBT) * y + _DOUBT / k, 1 / k)
-    yield soften(np.asarray(np.argsort(np.argsort(degrees, kind="stable")) * k // n))
+    yield soften(np.argsort(np.argsort(degrees, kind="stable")) * k // n)
     # Directions alone find the classes when degrees vary widely.
     directions = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
     while True:
         yield soften(_cluster(directions, k, rng, clock))
-        yield soften(rng.integers(k, size=n))
+        yield soften(rng.integers(0, int(k), (n,)))
         yield soften(_cluster(points, k, rng, clock))
 
 

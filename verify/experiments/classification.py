@@ -48,13 +48,19 @@ def _classify(draw: "partial[Sample[Plsbm]]", share: str, seed: int) -> Scores:
     }
 
 
-# The smaller sizes spend their graphs on the share that each research question is tested at.
-_TESTED = {"af": {"0.5": 8}, "bg": {"0.1": 12}, "ch": {"0.9": 6}, "di": {"0.5": 8}, "ejk": {}}
+# The smaller sizes spend their graphs on the share that a research question is tested at.
+_SPENDING = {  # panels: that share, and its graphs at the quick and the reduced size
+    "af": ("0.5", 3, 8),
+    "bg": ("0.1", 1, 12),
+    "ch": ("0.9", 1, 6),
+    "di": ("0.5", 3, 8),
+    "ejk": ("0.1", 1, 2),
+}
 
 
 def _panel(key: str, title: str, **model: Any) -> Panel:
-    tested = next(graphs for pair, graphs in _TESTED.items() if key in pair)
-    plans = plan(3, tested) or {"0.1": 2}, plan(2, SHARES[::4]) | tested, plan(20, SHARES)
+    share, quick, reduced = next(spending for keys, spending in _SPENDING.items() if key in keys)
+    plans = {share: quick}, plan(2, SHARES[::4]) | {share: reduced}, plan(20, SHARES)
     trial = partial(_classify, partial(planted, **model))
     return Panel(key, f"({key}) {title}", "labeled share", "accuracy", trial, plans, (0.3, 1))
 

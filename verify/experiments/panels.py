@@ -161,7 +161,10 @@ class Measurements:
             key = (row.figure, row.panel, row.series, row.x)
             groups[key].append(row.value)
             unsettled[key] += not row.converged
-        return [Point(*key, len(xs), fmean(xs), stdev(xs), unsettled[key]) for key, xs in groups.items()]
+        return [
+            Point(*key, len(xs), fmean(xs), stdev(xs) if xs[1:] else 0, unsettled[key])
+            for key, xs in groups.items()
+        ]
 
     def charts(self) -> list[dict[str, Any]]:
         """Each figure as the plain data that `report.charts` draws."""

@@ -56,9 +56,9 @@ def _regular(p: str, seed: int) -> Scores:
     return _overlaps(sample, seed + 1, {"spectral": None})
 
 
-def _plans(reduced: Plan, rest: list[str]) -> tuple[Plan, Plan, Plan]:
+def _plans(quick: int, reduced: Plan, rest: list[str]) -> tuple[Plan, Plan, Plan]:
     """Just below the threshold the overlap has a long tail, so a test there needs more graphs."""
-    return plan(2, reduced), reduced, plan(10, [*reduced, *rest])
+    return plan(quick, reduced), reduced, plan(10, [*reduced, *rest])
 
 
 def _sweep(a: int, b: int, plans: tuple[Plan, Plan, Plan]) -> Panel:
@@ -74,19 +74,19 @@ OVERLAP = Figure(
     "n = 20,000. Trimming removes the nodes whose degree is above 1.5 times the mean, and they add nothing "
     "to the overlap. On a d-regular graph an edge leads to d − 1 others, so the threshold is d/(d − 1).",
     [
-        _sweep(3, 3, _plans({"0.7": 5, "0.76": 9, "0.82": 5, "0.9": 3}, ["0.78", "0.8", "0.85", "0.95"])),
-        _sweep(8, 4, _plans({"0.55": 7, "0.7": 4}, ["0.6", "0.65", "0.75", "0.8"])),
+        _sweep(3, 3, _plans(1, {"0.7": 5, "0.76": 9, "0.82": 5, "0.9": 3}, ["0.78", "0.8", "0.85", "0.95"])),
+        _sweep(8, 4, _plans(1, {"0.55": 7, "0.7": 4}, ["0.6", "0.65", "0.75", "0.8"])),
         Panel(
             "regular",
             f"{DEGREE}-regular",
             "τ",
             "overlap",
             _regular,
-            _plans({"0.85": 4}, ["0.68", "0.71", "0.73", "0.75", "0.8"]),
+            _plans(2, {"0.85": 4}, ["0.68", "0.71", "0.73", "0.75", "0.8"]),
             rules=[{"x": DEGREE / (DEGREE - 1), "name": "d/(d − 1)"}],
             position=partial(_tau, DEGREE, DEGREE),
         ),
-        _sweep(30, 10, _plans({"0.6": 4}, ["0.5", "0.7", "0.8"])),
+        _sweep(30, 10, _plans(2, {"0.6": 4}, ["0.5", "0.7", "0.8"])),
     ],
 )
 
