@@ -4,7 +4,7 @@ EXTRAS ?= dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: verify nightly report test lint install
+.PHONY: verify nightly report test faults lint install
 
 verify: install
 	$(BIN)/lpsbm verify
@@ -19,6 +19,9 @@ report: install
 
 test: install
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
+
+faults: install
+	$(BIN)/python tests/faults/plant.py
 
 lint: install .venv/typed/lpsbm
 	$(BIN)/ruff check

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import platform
+import re
 import signal
 import subprocess
 import sys
@@ -155,3 +156,13 @@ def test_an_assignment_is_marked_as_one_sided_only_against_a_whole_set(results, 
     results["claims"] = results["claims"][1:2]
     results["claims"][0]["witness"]["sides"][1]["text"] = text
     assert publish(results, tmp_path).read_text("utf-8").count("only on this side") == marked
+
+
+def test_the_committed_report_is_a_small_nightly_one_and_names_no_path():
+    folder = Path(__file__).parents[2] / "reports"
+    if not (folder / "results.json").exists():
+        pytest.skip("`make report` has not run")
+    assert json.loads((folder / "results.json").read_bytes())["profile"] == "nightly"
+    assert (folder / "index.html").stat().st_size < 3_000_000
+    for name in FILES:
+        assert not re.findall(r"""[\s"'=(;](/[a-z]+/[\w.]+)""", (folder / name).read_text("utf-8"))

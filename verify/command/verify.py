@@ -78,7 +78,7 @@ def _show(results: dict[str, Any]) -> None:
             counted(check["cases"], "case"),
             f"{notes[check['outcome']]}: {finding(check)}"
             if check["outcome"] in notes
-            else ", ".join(check.get("evidence", ())),
+            else ", ".join(check.get("evidence", ["a known failure"] if check.get("findings") else [])),
         )
         for check in checks(results)
     ]

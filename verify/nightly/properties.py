@@ -68,10 +68,14 @@ class _Watcher:
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         """What a short budget should not cut: earlier witnesses, new ones, then the main results."""
 
-        def place(item: Any) -> tuple[bool, ...]:
+        def place(item: Any) -> tuple[int, ...]:
             if not (claim := getattr(item.function, "lpsbm_claim", None)):
                 return ()
-            return claim.id not in self.refuted, claim.expect != "refuted", claim.id not in HEADLINES
+            return (
+                claim.id not in self.refuted,
+                claim.expect != "refuted",
+                [*HEADLINES, claim.id].index(claim.id),
+            )
 
         items.sort(key=place)
 
