@@ -166,6 +166,7 @@ def planted_partitions(draw: DrawFn, nodes: int, classes: int, *, degree: int = 
 @st.composite
 def cut_models(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 6) -> Dlp | Bisection:
     """With signed, huge and nearly equal weights."""
+    numbers: SearchStrategy[Fraction | int]
     numbers = rationals(extreme=True) | st.sampled_from([TINY, 10**19, 10**19 + 1])
     graph = draw(
         graphs(min_nodes=min_nodes, max_nodes=max_nodes, weights=draw(st.sampled_from([None, numbers])))
@@ -183,11 +184,10 @@ def block_models(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 5) -> Pls
     n, chances = graph.nodes, probabilities(extreme=True, ends=zeros)
     if draw(st.booleans()):
         kinds = draw(st.integers(1, 3))
-        rates = {name: n * draw(chances) for name in "ab"}
-        shares = {name: draw(laws(kinds, zeros=zeros)) for name in ("mu", "nu")}
-        return Lsbm(
-            graph, draw(assignments(len(graph.ends), kinds)), **rates | shares | draw(_observations(n, 2))
-        )
+        a, b = n * draw(chances), n * draw(chances)
+        mu, nu = draw(laws(kinds, zeros=zeros)), draw(laws(kinds, zeros=zeros))
+        edge_labels = draw(assignments(len(graph.ends), kinds))
+        return Lsbm(graph, edge_labels, a=a, b=b, mu=mu, nu=nu, **draw(_observations(n, 2)))
     classes = draw(st.integers(2, 3))
     return Plsbm(
         graph,

@@ -29,7 +29,7 @@ class Found(NamedTuple):
     """No energy is lower. The minimum is proved when this equals the best row's energy."""
     complete: bool = False
     """Whether the rows hold every assignment within the slack. They may hold others too."""
-    count: int | None = None
+    ties: int | None = None
     """How many assignments attain the minimum, if that is known without listing them."""
 
 

@@ -139,4 +139,4 @@ def _agreements(labelings: Labelings, nodes: int, classes: int) -> tuple[Ints, I
 def _allowed(sizes: SizeVectors, nodes: int, classes: int) -> Mask:
     counted = tally(_assignments(nodes, classes)[0], classes)
     checked = [Dlp(Graph(nodes), classes=classes, lam=0, sizes=vector).sizes for vector in sizes]
-    return np.asarray((counted[:, None] == np.reshape(checked, (-1, classes))).all(axis=2))
+    return np.asarray((counted[:, None] == np.array(checked).reshape(-1, classes)).all(axis=2))

@@ -80,7 +80,7 @@ class _Run:
                 or pricing.exact
                 or (len(ties) >= limit and self._withstands_probes(ties[:1], found))
             ):
-                count = len(ties) if found.complete else found.count if pricing.exact else None
+                count = len(ties) if found.complete else found.ties if pricing.exact else None
                 count = None if count and count >= _UNPRINTABLE else count
                 complete = found.complete and len(ties) <= limit
                 return Optimum(

@@ -61,7 +61,7 @@ def check(engine, energy, slack, limit):
     listed = set(map(tuple, found.assignments.tolist()))
     assert found.bound == values.min() == energy.at(found.assignments).min()
     assert len(listed) == len(found.assignments) <= limit
-    assert found.count in (None, np.count_nonzero(values == values.min()))
+    assert found.ties in (None, np.count_nonzero(values == values.min()))
     if found.complete:
         assert listed >= near
     if engine is elimination or not slack:
@@ -82,7 +82,7 @@ def test_elimination_lists_and_counts(energy, tiny, slack, limit):
             patch.setattr(plan, "LEAF", 8)
             patch.setattr(ties, "CHUNK", 8)
         found = check(elimination, energy, slack, limit)
-    assert found.complete or slack or found.count
+    assert found.complete or slack or found.ties
 
 
 @settings(max_examples=300)

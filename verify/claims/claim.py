@@ -139,7 +139,7 @@ def _imports_neighbours(namespace: dict[str, Any], file: Path) -> bool:
     """Code from beside the file may be missing on a worker, and a stored shard would not notice its edits."""
     modules = {inspect.getmodule(value) for value in namespace.values()}
     others = [module for module in modules if module and not module.__name__.startswith("lpsbm")]
-    paths = {Path(module.__file__) for module in others if getattr(module, "__file__", None)} - {file}
+    paths = {Path(path) for module in others if (path := getattr(module, "__file__", None))} - {file}
     installed = {Path(prefix) for prefix in (sys.prefix, sys.base_prefix)}
     return any(installed.isdisjoint(path.parents) for path in paths)
 

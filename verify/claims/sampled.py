@@ -41,7 +41,7 @@ class Sample:
 class Piece(NamedTuple):
     claim: "Claim"
     sample: int
-    count: int
+    cases: int
     seed: str
     deadline: float
 
@@ -91,7 +91,7 @@ def check(piece: Piece) -> dict[str, Any]:
             raise _Refuted
 
     settings = hypothesis.settings(
-        max_examples=piece.count,
+        max_examples=piece.cases,
         phases=(Phase.generate, Phase.shrink),
         derandomize=False,  # Hypothesis turns it on under CI, and would then ignore the seed.
         database=None,

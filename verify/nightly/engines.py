@@ -111,7 +111,7 @@ def _dispute(pairing: Pairing, line: Line) -> list[Side]:
         except InputError:
             raise
         except Exception as error:
-            return [*sides, Side(name=engine, text=f"{type(error).__name__}: {error}")]
+            return [*sides, Side(name=engine, text=f"{type(error).__name__}: {error}", assignments=[])]
         if result.status == "stopped":
             raise InputError(result.message)
         fields = result.fields()

@@ -124,6 +124,7 @@ def _trials() -> Iterator[Trial]:
         edges = [pair for pair in combinations(range(n), 2) if rng.random() < 0.5]
         graph, pi = Graph(n, edges), [[mu if i == j else nu for j in range(k)] for i in range(k)]
         agreeing = [pair in edges for pair in combinations(range(n), 2) if z[pair[0]] == z[pair[1]]]
+        values: dict[Any, Fraction | int]
         values = {K: k, ALPHA: alpha, MU: mu, NU: nu, LAMBDA: lam, N: n, N_L: n - labels.count(None)}
         values |= {M: len(edges), JOINED: agreeing.count(True), APART: agreeing.count(False)}
         values[KEPT] = sum(y == chosen for y, chosen in zip(labels, z, strict=True))

@@ -59,7 +59,7 @@ def mark(x: float, y: float, radius: float, kind: int | None) -> str:
 
 def legend(names: dict[int, str], top: float, width: float) -> tuple[list[str], float]:
     """Marks and names in centred rows, and the height that they take."""
-    rows: list[list[tuple[int, str, float]]] = [[]]
+    rows: list[list[tuple[int, str, int]]] = [[]]
     for kind, name in names.items():
         room = 34 + 7 * len(name)
         if rows[-1] and sum(item[2] for item in rows[-1]) + room > width:

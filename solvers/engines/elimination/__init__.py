@@ -48,7 +48,7 @@ def search(energy: Energy, request: Request) -> Found:
     rows, complete = listed(plan, tables, minimum + request.slack - totals, request.limit, clock)
     if complete or request.slack:
         return Found(rows, minimum, complete)
-    return Found(rows, minimum, count=counted(plan, tables, np.flatnonzero(totals == minimum), clock))
+    return Found(rows, minimum, ties=counted(plan, tables, np.flatnonzero(totals == minimum), clock))
 
 
 def _narrowest(energy: Energy) -> type[np.signedinteger]:
