@@ -48,7 +48,7 @@ def test_imports_run_one_way(part):
         ("import lpsbm.solvers", {"scipy", "numba", "ortools", "pulp", "networkx", "matplotlib"}),
         (
             "import networkx, lpsbm.solvers as s; s.bisection(networkx.karate_club_graph());"
-            "s.dlp(networkx.complete_graph(12), classes=3, lam=1)",
+            "[s.dlp(networkx.complete_graph(12), classes=k, lam=1) for k in (2, 3, 4)]",
             {"numba", "ortools"},
         ),
     ],

@@ -24,11 +24,14 @@ def obvious(exact: Energy) -> str:
 
 def choose(energy: Energy, clock: Clock) -> list[Attempt]:
     """For the rest, once they are priced in integers."""
-    n, k = energy.nodes, energy.classes
-    bits = n * math.log2(k)
-    sparse = 2 * len(energy.ends) <= n * (10 if k == 2 else 7.5)
-    if sparse and _eliminates(energy, 0.02, clock):
+    bits, degree = energy.nodes * math.log2(energy.classes), 2 * len(energy.ends) / energy.nodes
+    sparse = degree <= _crossover(energy, bits)
+    small = energy.nodes <= 12 and bits <= 24
+    # These two need no compiler, so they may take a little longer than a search would.
+    if degree <= 10 and _eliminates(energy, 0.02 if sparse or small else 0.004, clock):
         return [Attempt("elimination")]
+    if small:
+        return [Attempt("sweep")]
     if dolls_fit(energy) and not buckets_fit(energy):
         return [Attempt("dolls")]
     if not dolls_fit(energy) or bits > (80 if sparse else 200):
@@ -37,6 +40,15 @@ def choose(energy: Energy, clock: Clock) -> list[Attempt]:
     likely, other = ("buckets", "dolls") if sparse else ("dolls", "buckets")
     opening = [Attempt("buckets", 0.02)] if bits > 56 else [Attempt(likely, 0.06), Attempt(other, 0.02)]
     return [*opening, Attempt(likely, 1), Attempt(other, 0.5), Attempt(likely if bits <= 100 else "buckets")]
+
+
+def _crossover(energy: Energy, bits: float) -> float:
+    """The mean degree above which dolls tends to beat buckets, as fitted to planted partitions."""
+    tables, k = energy.edge_tables, energy.classes
+    pull = tables.sum(axis=(1, 2)) - k * tables.trace(axis1=1, axis2=2)
+    if pull[energy.edge_kinds].sum(dtype=float) < 0:  # The edges favour disagreement.
+        return min(bits / 5, 10)
+    return min(bits / 6.5, 10) if k == 2 else min(bits / 9, 7.5)
 
 
 def _eliminates(energy: Energy, seconds: float, clock: Clock) -> bool:
