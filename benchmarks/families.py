@@ -55,10 +55,10 @@ DENSE = [
     Family("dense", 32, 2, 0.6, 0.4, 0.2, 0.8),
     Family("disassortative", 34, 2, 0.3, 0.5, 0.2, 0.8),
     Family("disassortative", 40, 2, 0.3, 0.5, 0.2, 0.8),
-    Family("multi-class", 24, 3, 0.6, 0.35, 0.3, 0.8),
+    Family("multi-class", 21, 3, 0.6, 0.35, 0.3, 0.8),
     Family("multi-class", 27, 3, 0.5, 0.25, 0.3, 0.8),
     Family("multi-class", 20, 4, 0.6, 0.3, 0.3, 0.8),
-    Family("disassortative", 27, 3, 0.3, 0.6, 0.3, 0.8),
+    Family("disassortative", 24, 3, 0.3, 0.6, 0.3, 0.8),
 ]
 SPARSE = [
     Family("paper", 50, 2, 0.15, 0.1, 0.2, 0.9),

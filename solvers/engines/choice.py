@@ -38,7 +38,9 @@ def choose(energy: Energy, clock: Clock) -> list[Attempt]:
         return [Attempt("buckets")]
     # Structure tells only so much: strong labels or clear clusters favour buckets at any density.
     likely, other = ("buckets", "dolls") if sparse else ("dolls", "buckets")
-    opening = [Attempt("buckets", 0.02)] if bits > 56 else [Attempt(likely, 0.06), Attempt(other, 0.02)]
+    opening = [Attempt(likely, 0.06), Attempt(other, 0.02)]
+    if bits > 56:
+        opening = [] if sparse else [Attempt("buckets", 0.02)]
     return [*opening, Attempt(likely, 1), Attempt(other, 0.5), Attempt(likely if bits <= 100 else "buckets")]
 
 
@@ -46,9 +48,10 @@ def _crossover(energy: Energy, bits: float) -> float:
     """The mean degree above which dolls tends to beat buckets, as fitted to planted partitions."""
     tables, k = energy.edge_tables, energy.classes
     pull = tables.sum(axis=(1, 2)) - k * tables.trace(axis1=1, axis2=2)
-    if pull[energy.edge_kinds].sum(dtype=float) < 0:  # The edges favour disagreement.
-        return min(bits / 5, 10)
-    return min(bits / 6.5, 10) if k == 2 else min(bits / 9, 7.5)
+    repels = pull[energy.edge_kinds].sum(dtype=float) < 0
+    rising, level = (bits / 5, 10.5) if repels else (bits / 6.5, 8) if k == 2 else (bits / 9, 6.5)
+    # Past 80 bits or so, dolls finishes only on graphs that are very dense or clearly clustered.
+    return min(rising, level) * max(1, bits / 80)
 
 
 def _eliminates(energy: Energy, seconds: float, clock: Clock) -> bool:

@@ -12,7 +12,10 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Log, LogBisection, Lsbm, Plsbm, optimum, solve
-from lpsbm.solvers.engines import ENGINES, brute
+from lpsbm.solvers.clock import Clock
+from lpsbm.solvers.engines import CAPACITY, ENGINES, brute
+from lpsbm.solvers.engines.choice import Attempt, choose
+from lpsbm.solvers.exact.pricing import Pricing
 
 TINY = Fraction(1, 10**30)
 GENERAL = [name for name in ENGINES if name != "mincut"]
@@ -231,6 +234,21 @@ def test_a_bound_never_passes_the_optimum(engine, seconds):
             assert early.solutions == best.solutions or not early.complete
         else:
             assert (float(best.value) - early.bound) * model.sense >= 0
+
+
+@pytest.mark.parametrize(
+    ("shape", "lam", "engine"),
+    [
+        ((20, 4, 0.6, 0.3), 1, "dolls"),
+        ((80, 2, 0.15, 0.1), 1, "dolls"),
+        ((80, 2, 0.1, 0.12), -1, "buckets"),
+        ((200, 2, 0.03, 0.006), 1, "buckets"),
+    ],
+)
+def test_auto_gives_its_long_turn_to_the_engine_that_wins(shape, lam, engine):
+    graph, labels, sizes = planted(0, *shape)
+    model = Dlp(graph, classes=shape[1], labels=labels, lam=lam, sizes=sizes)
+    assert choose(Pricing(model.energy(), CAPACITY).energy, Clock(None))[-1] == Attempt(engine)
 
 
 def test_published_optima(data):
