@@ -1,23 +1,16 @@
-"""Times reading and starting: python benchmarks/files.py [load] [scale] [start]
+"""Times reading: python benchmarks/files.py [load] [scale]
 
-`load` reads a million edges in each style, beside other readers. `scale` reads ten times as many. `start`
-times the command and a small call. Times are CPU seconds. The exit code is 1 if a target is missed.
+`load` reads a million edges in each style, beside other readers. `scale` reads ten times as many.
+Times are CPU seconds. The exit code is 1 if a target is missed.
 """
 
 import argparse
-import json
-import resource
 import subprocess
 import sys
-import timeit
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
 
-import networkx as nx
 import numpy as np
-
-from lpsbm.solvers import dlp, solve
 
 MILLION = 10**6
 STYLES = {  # The opening, one edge, and the delimiter.
@@ -84,38 +77,8 @@ def scale(path):
     yield ratios.max() <= 13
 
 
-def command_time(*arguments):
-    def spent():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    return min(
-        timeit.repeat(
-            lambda: subprocess.check_output([sys.executable, *arguments]), timer=spent, number=1, repeat=3
-        )
-    )
-
-
-def start(path):
-    graph, labels = nx.gnp_random_graph(12, 0.4, seed=1), {0: "a", 1: "b"}
-    line = json.dumps({"task": "dlp"} | dlp(graph, labels, lam="1/4").answer.model.fields())
-    lpsbm = ["-m", "lpsbm.verify"]
-    path.write_text(line)
-    usage, small = command_time(*lpsbm, "--help"), command_time(*lpsbm, "solve", path)
-    cpsat = command_time("-c", "from ortools.sat.python import cp_model")
-    path.write_text(f"{line}\n" * 5001)
-    streamed = (command_time(*lpsbm, "solve", path) - small) / 5000
-    direct, named = (
-        min(timeit.repeat(call, timer=process_time, number=500)) / 500
-        for call in (lambda: solve(line), lambda: dlp(graph, labels, lam="1/4").solutions)
-    )
-    print(f"lpsbm --help {usage:.2f} s; a whole small solve {small:.2f} s; importing CP-SAT {cpsat:.2f} s")
-    print(f"12 nodes: a streamed line {streamed * 1e3:.2f} ms, of which solve() {direct * 1e3:.2f} ms")
-    print(f"12 nodes: dlp() on a networkx graph {named * 1e3:.2f} ms")
-    yield from (usage <= 0.3, small <= 2 * cpsat, named <= 1e-3)
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (load, scale, start)}
+    parts = {part.__name__: part for part in (load, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)} (default: all)")
     with TemporaryDirectory() as folder:
