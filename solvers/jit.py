@@ -1,10 +1,9 @@
-"""Numba, set up once for every kernel.
-
-Its cache misses edits to a callee in another file: after one, delete the callers' `__pycache__`.
-"""
+"""Numba, set up once for every kernel."""
 
 import time
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,10 +15,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets loops vectorise. The engines' doubles hold integers, so no sum changes.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "nsz", "nnan"}}
+_SOURCES = [Path(__file__), *sorted(Path(__file__).parent.glob("engines/*/*.py"))]
+_STAMP = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and keep the result on disk if anywhere is writable."""
+    # Numba's cache misses a change to a callee in another file, but it goes by this name.
+    function.__qualname__ += f"_{_STAMP:x}"
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:

@@ -57,3 +57,11 @@ def test_small_jobs_load_nothing_heavy(code, heavy):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert heavy & set(loaded) == set()
+
+
+def test_a_change_to_any_kernel_renews_the_cache_of_all():
+    from lpsbm.solvers import jit
+
+    users = [path for path in ROOT.glob("solvers/**/*.py") if "lpsbm.solvers.jit.kernel" in imports(path)]
+    assert users
+    assert {path.read_bytes() for path in users} <= {path.read_bytes() for path in jit._SOURCES}
