@@ -15,7 +15,9 @@ from ..models.fields import Number, quote, rational
 from .common import Estimate, adjacency, decided, edge_weights, generator
 from .formulas import centring
 
-_TOLERANCE = 1e-8
+_TOLERANCE = 1e-12
+_NOISE = 1e-8
+"""Of the largest entry. A vector's error is its residual over the spectral gap, so it has this margin."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ def spectral(
             message = "not converged: no eigenvector was found within the limits; allow more time"
     pins = np.array([0, 1, -1])[model.labels + 1]
     vector *= np.sign(pins @ vector or vector[abs(vector).argmax()])
-    assignment = decided(_TOLERANCE * abs(vector).max() < np.array([vector, -vector]).T)
+    assignment = decided(_NOISE * abs(vector).max() < np.array([vector, -vector]).T)
     return Split(assignment, message, vector, eigenvalue, np.flatnonzero(trimmed).tolist())
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from lpsbm.solvers import Graph, InputError, Plsbm
@@ -64,7 +64,7 @@ def test_graphs_shrink_to_the_smallest():
     ],
 )
 def test_the_strategies_reach_the_hard_cases(strategy, feature):
-    assert feature(find(strategy, feature, settings=settings(max_examples=1000, phases=["generate"])))
+    assert feature(find(strategy, feature, settings=settings(max_examples=1000, phases=[Phase.generate])))
 
 
 @settings(max_examples=30)

@@ -87,11 +87,11 @@ def _layout(graph: Graph) -> NDArray[np.float64]:
     polygon = np.column_stack([np.sin(angles), -np.cos(angles)])
     if n <= 8:
         return np.asarray(polygon * (44 / math.sin(math.pi / max(n, 2)) if n <= 4 else 40 + 7 * n))
-    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import shortest_path
 
-    links = coo_array((np.ones(len(graph.ends)), tuple(graph.ends.T)), (n, n))
-    hops = shortest_path(links.tocsr(), directed=False, unweighted=True)
+    links = np.zeros((n, n))
+    links[tuple(graph.ends.T)] = 1
+    hops = shortest_path(links, directed=False, unweighted=True)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1.5
     # Stress majorisation (Gansner, Koren and North, 2004).
     weight = np.divide(1, hops**2, out=np.zeros((n, n)), where=hops > 0)
