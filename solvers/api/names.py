@@ -4,6 +4,7 @@ import random
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from numbers import Integral
+from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..files.listing import find, positions
 from ..files.network import Network
 from ..files.text import NUMBER, option, some
 from ..limits import MAX_CLASSES
-from ..models.fields import Number, integer, probability, quote
+from ..models.fields import Number, integer, probability, quote, rational
 
 Names = int | Iterable[Hashable] | None
 """The names in order, or how many there are, or `None` for those that occur."""
@@ -33,6 +34,8 @@ class Setting:
 
     def keeping(self, share: Number, seed: int) -> "Setting":
         """The same with all but a random share of the labels hidden."""
+        if isinstance(share, str) and share.endswith("%"):
+            share = rational(share[:-1], "keep labels") / 100
         known = {i: label for i, label in enumerate(self.labels) if label is not None}
         count = len(known) - round(probability(share, "keep labels") * len(known))
         if not count:
@@ -78,6 +81,15 @@ def setting(
     network: Network, labels: Any, classes: Names, unlabeled: Hashable, extra: Iterable[Hashable] = ()
 ) -> Setting:
     """`extra` are classes that a parameter names, though no label may."""
+    if isinstance(labels, PathLike) or (
+        isinstance(labels, str)
+        and labels.endswith((".csv", ".tsv", ".txt"))
+        and labels not in network.attributes
+    ):
+        raise InputError(
+            f"labels: a file is given as --labels, "
+            f"or in Python as read_labels({fspath(labels)!r}, read(graph).nodes)"
+        )
     if isinstance(labels, str):
         labels = network.attributes[find(network.attributes, labels, "node attribute")]
     elif labels is not None:
@@ -150,6 +162,8 @@ def in_order(values: Any, names: Sequence[Hashable], what: str) -> Any:
 def per_node(values: Any, network: Network, what: str) -> list[Any]:
     """A value or `None` for each node, from a dict or a sequence."""
     nodes = network.nodes
+    if hasattr(values, "columns"):
+        raise InputError(f"{what}: give one column of a data frame, as in frame.set_index('node')['class']")
     if hasattr(values, "items"):
         given = dict(values.items())
         if strangers := [node for node in given if node not in network.index]:
@@ -172,4 +186,9 @@ def per_node(values: Any, network: Network, what: str) -> list[Any]:
 
 def lacking(strangers: Sequence[Hashable], network: Network) -> str:
     more = f" ({len(strangers):,} in all)" * (len(strangers) > 1)
-    return f"the graph has no node {some(strangers)}{more}; its nodes are {some(network.nodes, 3)}"
+    spelled = str(strangers[0]).casefold()
+    twins = [node for node in network.nodes if str(node).casefold() == spelled]
+    hint = (
+        f"it has {some(twins)}, which is another name" if twins else f"its nodes are {some(network.nodes, 3)}"
+    )
+    return f"the graph has no node {some(strangers)}{more}; {hint}"

@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from dataclasses import replace
 from fractions import Fraction
+from os import PathLike
 from typing import Any, TypedDict
 
 from ..errors import InputError
 from ..files.listing import positions
 from ..files.network import Network, Repeats
 from ..files.objects import is_edge_list
-from ..files.reading import network
+from ..files.reading import network, read
 from ..files.text import option, some
 from ..models import Bisection, Dlp, Lp, Lsbm, Plsbm
 from ..models.fields import Number, items, quote
@@ -22,6 +23,10 @@ class Reading(TypedDict, total=False):
     weight: str | None
     repeats: Repeats | None
     nodes: Iterable[Hashable] | None
+    format: str | None
+    names: str | None
+    header: bool | None
+    delimiter: str | None
     classes: Names
     unlabeled: Hashable
     keep_labels: Number | None
@@ -47,22 +52,24 @@ def pose(
         source["edge_labels"] = (
             given.pop("edge_labels", None) or len(mu if isinstance(mu, Mapping) else items(mu, "mu")) > 1
         )
-    found = network(graph, **source)
+    layout = {name: rest.pop(name) for name in ("format", "names", "header", "delimiter") if name in rest}
+    if layout and (source.pop("nodes", None) is not None or not isinstance(graph, str | PathLike)):
+        raise InputError(f"{min(layout)}: it says how a file is read, so give a path, and no nodes=")
+    found = read(graph, **source, **layout) if layout else network(graph, **source)
     _check_weights(found, family)
 
-    by_class = [given[name] for name in ("sizes", "gamma") if given.get(name) is not None]
+    by_class = {name: given[name] for name in ("sizes", "gamma") if given.get(name) is not None}
     if classes is None:
         counts = [
-            len(values)
-            for values in by_class
-            if isinstance(values, Sized) and not isinstance(values, Mapping)
+            len(items(values, name)) for name, values in by_class.items() if not isinstance(values, Mapping)
         ]
         classes = 2 if family in ("lsbm", "bisection") else next(iter(counts), None)
-    extra = [name for values in by_class if isinstance(values, Mapping) for name in values]
+    extra = [name for values in by_class.values() if isinstance(values, Mapping) for name in values]
     names = setting(found, labels, classes, unlabeled, extra)
     if not names.classes:
         raise InputError(
-            f"classes: no node has a label, so give their number or their names with {option('classes')}"
+            "classes: no node has a label; give labels (--labels or --label-attr), or else the number "
+            f"or the names of the classes with {option('classes')}"
         )
     if family in ("lsbm", "bisection") and len(names.classes) != 2:
         raise InputError(f"classes: this task has 2, got {some(names.classes)}")

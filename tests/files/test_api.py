@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -103,6 +104,11 @@ def test_an_answer_past_pythons_digit_limit_prints():
     ("call", "message"),
     [
         (lambda: dlp(GRAPH, {"0": "a"}, lam=1), "labels: the graph has no node '0'"),
+        (lambda: dlp([("Ann", "Bob")], {"bob": "a"}, lam=1), "no node 'bob'; it has 'Bob'"),
+        (lambda: dlp(GRAPH, "labels.csv", lam=1), r"read_labels\('labels.csv'"),
+        (lambda: dlp(GRAPH, Path("labels"), lam=1), r"read_labels\('labels'"),
+        (lambda: dlp(GRAPH, {0: "a", 1: "b"}, lam=1, sizes="2,2"), "sizes: expected a list"),
+        (lambda: bisection(GRAPH, header=True), "header: it says how a file is read"),
         (lambda: dlp(GRAPH, ["a"], lam=1), "labels: expected 4 entries"),
         (lambda: dlp(GRAPH, "club", lam=1), "no node attribute 'club'"),
         (lambda: dlp(nx.Graph([(1, 0)]), ["a", "b"], lam=1), "numbers out of order"),
@@ -125,6 +131,24 @@ def test_an_answer_past_pythons_digit_limit_prints():
 def test_a_mistake_gets_our_error(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_path_takes_the_options_that_the_messages_advise(tmp_path):
+    path = tmp_path / "staff.csv"
+    path.write_text("Person:Friend\nAnn:Bob\nBob:Cy\nCy:Dee\n")
+    best = bisection(path, header=True, delimiter=":", format="edgelist")
+    assert (list(best.nodes), best.value) == (["Ann", "Bob", "Cy", "Dee"], 1)
+
+
+def test_labels_are_one_column_of_a_data_frame():
+    frame = pytest.importorskip("pandas").DataFrame({"node": [0, 3], "class": ["a", "b"]})
+    with pytest.raises(InputError, match="one column"):
+        dlp(GRAPH, frame, lam=1)
+    assert dlp(GRAPH, frame.set_index("node")["class"], lam=1).classes == ["a", "b"]
+
+
+def test_a_share_may_be_a_percentage():
+    assert lp(GRAPH, ["a", "a", "b", "b"], lam=1, keep_labels="25%").fields()["hidden"] == 3
 
 
 def test_an_option_of_another_task_is_not_ignored():

@@ -169,6 +169,11 @@ def test_a_label_for_a_node_that_the_graph_lacks_is_reported(lpsbm, save):
         ("solve dlp", "--graph FILE"),
         ("solve dpl --graph g.csv", "expected one of lp, dlp"),
         ("solve dlp --graph g.csv", "dlp needs --lambda"),
+        ("solve dlp g.csv --lambda 1", "given as --graph g.csv"),
+        ("solve dlp --graph g.csv --lamda 1", "lpsbm solve: error: unrecognized arguments: --lamda 1\n"),
+        ("solve dlp --graph g.csv --lambda 1", "give labels (--labels or --label-attr)"),
+        ("solve dlp --graph g.csv --lambda 1 --label-attr l.csv", "a file is given as --labels"),
+        ("solve plsbm_map --graph g.csv", "needs --pi, --gamma, --pairs"),
         ("solve - --lambda 1", "--lambda belongs to a task"),
         ("solve bisection --graph g.csv --lambda 1", "does not take --lambda"),
         ("solve bisection --graph g.csv --engine gurobi", "engine: expected one of"),
@@ -193,6 +198,7 @@ def test_a_terminal_gets_the_first_nodes_and_a_pipe_gets_all():
     result = lp([(i, i + 1) for i in range(599)], {0: "a"}, lam=1)
     brief, whole = (readable(result, brief=brief) for brief in (True, False))
     assert "and 400 more nodes" in brief
+    assert "accurate to" in brief
     assert whole.count("\n") == brief.count("\n") + 399
 
 

@@ -71,7 +71,11 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command._negative_number_matcher = re.compile(r"-\.?\d")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    args, rest = parser.parse_known_args(argv)
+    if rest:
+        bare = getattr(args, "graph", "") is None and not rest[0].startswith("-")
+        advice = f"; a network file is given as --graph {rest[0]}" * bare
+        commands.choices.get(argv[0], parser).error(f"unrecognized arguments: {' '.join(rest)}{advice}")
     if args.version:
         from importlib.metadata import version
 

@@ -15,8 +15,8 @@ TASKS = {
     "lp": ("lam", "engine"),
     "dlp": ("lam", "sizes engine max_solutions"),
     "bisection": ("", "engine max_solutions"),
-    "plsbm_map": ("pi gamma", "alpha pairs sizes engine max_solutions"),
-    "plsbm_posterior": ("pi gamma", "alpha pairs sizes engine exact together"),
+    "plsbm_map": ("pi gamma pairs", "alpha sizes engine max_solutions"),
+    "plsbm_posterior": ("pi gamma pairs", "alpha sizes engine exact together"),
     "lsbm_map": ("a b", "mu nu sizes engine max_solutions"),
     "lsbm_posterior": ("a b", "mu nu sizes engine exact together"),
     "propagate": ("", "lam tolerance"),
@@ -108,9 +108,8 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
     add("--nu", type=_entries, metavar="A,B", help="the same across classes")
     add(
         "--keep-labels",
-        type=_share,
         metavar="SHARE",
-        help="hide all but this share, and report accuracy on the rest",
+        help="hide all but this share (0.1 or 10%%), and report accuracy on the rest",
     )
     add("--seed", type=int, metavar="N", help="for --keep-labels and the approximate methods (default: 0)")
 
@@ -135,10 +134,6 @@ def _entries(text: str) -> list[str] | dict[str, str]:
 
 def _matrix(text: str) -> list[list[str]]:
     return [_cells(row) for row in re.split(r";|\]\s*,\s*\[", text.strip("[] ;"))]
-
-
-def _share(text: str) -> str:
-    return f"{text[:-1]}e-2" if text.endswith("%") else text
 
 
 def refuse(message: str) -> NoReturn:
@@ -171,12 +166,14 @@ def task_of(args: argparse.Namespace) -> str | None:
 
 def problem(task: str, args: argparse.Namespace) -> tuple["Network", Any, dict[str, Any], dict[str, Any]]:
     """The network, its labels, the options for reading those, and the task's own parameters."""
+    from lpsbm.solvers.models.plsbm import PAIRS
+
     needed, optional = map(str.split, TASKS[task])
     parameters = given(args, list(_PARAMETERS))
     if parameters.get("engine") == "auto":
         del parameters["engine"]
     if missing := [flag(name) for name in needed if name not in parameters]:
-        refuse(f"{task} needs {', '.join(missing)}")
+        refuse(f"{task} needs {', '.join(missing)}" + f". {PAIRS}" * ("--pairs" in missing))
     foreign = [name for name in parameters if name not in needed + optional]
     foreign += given(
         args, ["labels", "label_attr"] * (task == "bisection") + ["edge_labels"] * ("mu" not in optional)

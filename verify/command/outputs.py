@@ -18,8 +18,7 @@ from .terminal import table
 SHOWN_OPTIMA = 20
 SHOWN_NODES = 200
 _FACTS = (
-    "value log_joint bound log_evidence evidence error "
-    "lambda pi gamma alpha pairs elbo sweeps eigenvalue engine"
+    "value log_joint bound log_evidence evidence lambda pi gamma alpha pairs elbo sweeps eigenvalue engine"
 )
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _LEFT_ALONE = re.compile(rf"(?i)(?!(true|false)\Z|({_MONTHS})[a-z]*\W*\d)[^\W\d_]|(0|[1-9]\d{{0,10}})\Z")
@@ -52,6 +51,8 @@ def readable(result: Result, *, brief: bool) -> str:
         rows.append(("edge labels", listed(context["edge_labels"])))
     rows.append(("status", result.status + f": {result.message}" * bool(result.message)))
     rows += [(name, _short(fields[name])) for name in _FACTS.split() if fields.get(name) is not None]
+    if fields.get("error") is not None:
+        rows.append(("accurate to", f"{_short(fields['error'])} in each score"))
     if isinstance(result, NamedOptimum) and result.status == "solved":
         found = len(result.guesses)
         count = f"at least {found:,}" if result.count is None else quote(result.count)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpsbm.solvers import InputError
-from lpsbm.solvers.api.posing import pose
+from lpsbm.solvers.api.posing import Reading, pose
 from lpsbm.solvers.files.problems import parse
 from lpsbm.solvers.models.fields import probability, quote, rational, spell
 
@@ -204,8 +204,7 @@ def problem_on(task: str, graph: Any, labels: Any = None, **parameters: Any) -> 
     >>> problem_on("harmonic", [("a", "b")], {"b": "red"})
     {'task': 'harmonic', 'nodes': 2, 'edges': [[0, 1]], 'classes': 1, 'labels': [None, 0]}
     """
-    names = ("weight", "repeats", "nodes", "classes", "unlabeled", "keep_labels", "seed")
-    reading = {name: parameters.pop(name) for name in names if name in parameters}
+    reading = {name: parameters.pop(name) for name in Reading.__annotations__ if name in parameters}
     if known_task(task) not in _BESIDE_THE_CONTRACT:
         return read_problem(pose(task, graph, labels, reading, **parameters)[1].fields(), task)
     if task == "communities":
