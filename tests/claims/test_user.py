@@ -34,6 +34,14 @@ def test_a_false_conjecture_is_reported_saved_and_replayed(tmp_path, command, mo
     assert main(["replay", "witness.json", *own]) == 1
 
 
+def test_replay_takes_a_folder_and_lists_its_witnesses(tmp_path, capsys):
+    witnesses = [{"witness": {"claim": id, "case": {}}} for id in ("equation-2", "equation-9")]
+    (tmp_path / "results.json").write_text(json.dumps({"format": 1, "claims": witnesses}))
+    for words in (["theorem-6"], ["--save", str(tmp_path / "witness.json")]):
+        assert main(["replay", str(tmp_path), *words]) == 2
+        assert "name one of: equation-2, equation-9" in capsys.readouterr().err
+
+
 def test_workers_and_xdist_find_what_one_process_finds(tmp_path, command):
     pytest.importorskip("xdist")
     larger = REPAIRED.replace("Sample(", "Sample(count=310, ").replace("labels-survive", "repaired")

@@ -64,7 +64,7 @@ def conclusions(statement: Statement, case: Case) -> list[Comparison]:
             f"statement: return or yield equal(...), at_most(...) or a truth value; got {said!r}"
         )
     return [
-        part if isinstance(part, Comparison) else equal(conclusion=bool(part), claimed=True) for part in parts
+        part if isinstance(part, Comparison) else equal(statement=bool(part), expected=True) for part in parts
     ]
 
 

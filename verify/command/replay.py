@@ -5,6 +5,7 @@ The exit code is 0 if it still refutes the claim, and 1 if it no longer does.
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,7 +24,9 @@ examples:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", help="a results.json, a saved witness, or a witness as JSON text")
+    parser.add_argument(
+        "source", help="a results.json or its folder, a saved witness, or a witness as JSON text"
+    )
     parser.add_argument("id", nargs="?", help="replay only this claim's witness")
     parser.add_argument("--claims", type=Path, metavar="FILE", help="the Python file of your own claims")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the one witness to a file")
@@ -35,11 +38,16 @@ def run(args: argparse.Namespace) -> int:
     from ..claims.witness import confirm, describe
     from ..report import atomic
 
-    stored = {id: case for id, case in _read(args.source).items() if args.id in (None, id)}
-    if not stored or (args.save and len(stored) > 1):
-        raise InputError(
-            f"id: {'name the witness to save' if stored else 'there is no such witness to replay'}"
-        )
+    stored = _read(args.source)
+    if not stored:
+        raise InputError("source: this run refuted no claim, so it has no witness to replay")
+    choice = f"name one of: {', '.join(map(str, stored))}"
+    if args.id is not None:
+        if args.id not in stored:
+            raise InputError(f"{args.id}: the source has no witness for this claim; {choice}")
+        stored = {args.id: stored[args.id]}
+    if args.save and len(stored) > 1:
+        raise InputError(f"--save takes one witness; after the source, {choice}")
     claims, code = _claims(args.claims), OK
     for id, case in stored.items():
         if id not in claims:
@@ -66,6 +74,8 @@ def _read(source: str) -> dict[str, Any]:
 
     from ..results import FORMAT
 
+    if os.path.isdir(source):
+        source = os.path.join(source, "results.json")
     try:
         data = json.loads(source if source.lstrip().startswith("{") else Path(source).read_bytes())
         if data["format"] != FORMAT:
