@@ -3,8 +3,8 @@
 CMD is a shell command. It reads one problem line at a time, and writes and flushes one line of JSON for each,
 with "solutions" (one is enough), "scores", "marginals", or "status": "undefined".
 
-tasks of the contract:  lp, dlp, bisection, plsbm_map, plsbm_posterior, lsbm_map, lsbm_posterior
-other formulas:         lp_printed (Eq. 2), harmonic, consistency, vote, communities
+exact tasks:     lp, dlp, bisection, plsbm_map, plsbm_posterior, lsbm_map, lsbm_posterior
+other formulas:  lp_printed (Eq. 2), harmonic, consistency, vote, communities
 """
 
 import argparse

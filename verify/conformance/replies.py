@@ -51,7 +51,7 @@ def read(problem: Problem, answer: object) -> Reply:
     if status == "undefined":
         return Reply(undefined=True)
     if status not in ("solved", "stopped"):
-        raise Fault(Verdict.GARBAGE, f"status: {quote(status)} is none of the contract's")
+        raise Fault(Verdict.GARBAGE, f"status: {quote(status)} is not the status of an answer line")
     task, name = problem.task, table_of(problem.task)
     wanted = [name] * bool(name) + ["solutions"] * (task not in POSTERIORS)
     given = {key: value for key, value in answer.items() if value is not None and value != []}

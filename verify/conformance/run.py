@@ -86,7 +86,7 @@ class Run:
                     self.trials.append(trial)
             if self.lost and i + 1 < len(problems):
                 return (
-                    f"it stopped answering, so the check ended after {i + 1:,} of {len(problems):,} problems"
+                    f"it crashed or stalled, so the check ended after {i + 1:,} of {len(problems):,} problems"
                 )
         return ""
 

@@ -27,7 +27,7 @@ def describe(entry: Entry, *, known: bool = False) -> str:
     lines = [
         f"{word}: {entry['subject']} on {entry['task']}, {effort}",
         f"  verdicts  {tally}",
-        "  checks    " + ", ".join(f"{name} {_ratio(check)}" for name, check in entry["checks"].items()),
+        "  passed    " + ", ".join(f"{name} {_ratio(check)}" for name, check in entry["checks"].items()),
     ]
     if gaps := entry["gaps"]:
         parts = [f"none in {gaps['exact']:,} of {gaps['answers']:,}"]
@@ -47,7 +47,7 @@ def overview(entries: list[Entry]) -> str:
     rows = [["", "version", "task", "verdict", *names]]
     for entry in entries:
         cells = [entry["checks"].get(name) for name in names]
-        marks = ["-" if not c else f"{c['failed']}/{c['cases']}" if c["failed"] else "ok" for c in cells]
+        marks = ["-" if not c else f"{c['failed']:,} failed" if c["failed"] else "ok" for c in cells]
         rows.append([entry["id"], entry["version"], entry["task"], entry["verdict"], *marks])
     return table(rows)
 
@@ -88,8 +88,8 @@ def drawing(finding: Entry) -> list[str]:
         return []
     columns = {
         "label": problem.get("labels"),
-        "observed": finding["observed_classes"],
-        "expected": finding["expected_classes"],
+        "observed class": finding["observed_classes"],
+        "expected class": finding["expected_classes"],
     }
     columns = {name: column for name, column in columns.items() if column}
     rows = [["", "node", *columns, ""]]

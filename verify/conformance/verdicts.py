@@ -45,7 +45,7 @@ ADVICE = {
     "method, declare `steps`; if the error is acceptable, declare a larger `tolerance`.",
     Verdict.FORMULA: "Change the code, or check it against the formula that it does compute.",
     Verdict.SIZES: "Keep the sizes exactly: an assignment with other sizes is no solution, however cheap.",
-    Verdict.WRONG: "Run the snippet in a debugger, and keep its problem as a test.",
+    Verdict.WRONG: "Repeat this problem in a debugger, and keep it as a test.",
     Verdict.NOT_FINITE: "Look for a division by a degree or a row sum of 0, or a logarithm of 0.",
     Verdict.GARBAGE: "Give exactly one answer for each problem, and send other output to standard error.",
     Verdict.CRASHED: "Fix the crash, or declare with `without` that such input is not supported.",
