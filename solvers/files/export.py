@@ -29,7 +29,8 @@ def export(
         raise InputError(f"{path}: expected a name that ends in .lp or .mps")
     if not isinstance(model, Model):
         raise InputError(
-            f"only dlp, bisection, plsbm_map and lsbm_map are integer programs; got {quote(model)}"
+            "only the models of dlp, bisection, plsbm_map and lsbm_map are integer programs, "
+            f"and a result's is result.answer.model; got {quote(model)}"
         )
     if (model.graph.nodes + len(model.graph.ends)) * model.classes**2 > MAX_EXPORTED:
         raise InputError(f"to be exported, (nodes + edges) × classes² may be at most {MAX_EXPORTED:,}")

@@ -32,6 +32,12 @@ def of_edges(table: Table, header: bool | None) -> Headed:
     found = _split(table, start or _first_edge(table, header), bool(start))
     if found.names or not len(found.body):
         return found
+    first = found.body.sample[0]
+    if not any(is_numeric([cell]) for cell in first) and not _familiar(found.body, 0):
+        found.notes.append(
+            f"line {found.body.lines[0]} was read as an edge: {quote(' '.join(first))}; "
+            f"if it is a header, {option('header', True)} skips it"
+        )
     # SNAP has its header in a comment.
     above = [comment for line, comment in table.comments if line < found.body.lines[0]]
     names = split(above[-1].lstrip("#% \t"), table.delimiter) if above else []
@@ -128,10 +134,10 @@ def _is_edge(table: Table, i: int) -> bool | None:
     if len(row[0]) == len(row[1]) == 1:  # Such as u v, which is an edge among other letters.
         letters = any(len(name) == 1 and name.isalpha() for other in table.sample[i + 1 :] for name in other)
         return True if letters else None
-    # Two words that no other row has may be a header, unless such lone edges are common.
-    ends = table.cells[i:, :2]
-    common = 4 * (np.bincount(ends.ravel())[ends] == 1).all(axis=1).sum() >= len(ends)
-    return True if common and word(row[0]) not in NODE_WORDS else None
+    # Two words that no other row has may be a header, unless most edges stand alone like that.
+    ends = table.cells[i + 1 :, :2]
+    usual = 2 * (np.bincount(ends.ravel())[ends] == 1).all(axis=1).sum() > len(ends)
+    return True if usual and word(row[0]) not in NODE_WORDS else None
 
 
 def _familiar(table: Table, i: int) -> bool:

@@ -132,6 +132,7 @@ def test_names_stay_as_typed(load, text, nodes):
         ("u,v\n" + WORDS, "line 1: .*--header"),
         ("x y 2.5\n1 2 3\n", "line 1: .*--header"),
         ("Von,Nach\n" + WORDS, "line 1: .*--header"),
+        ("Employee,Manager\nAnn,Bob\nBob,Cy\nCy,Dee\n", "line 1: .*--header"),
         ("ann bob\ncy dee 1\ndee eve 2\n", "line 1: .*--header"),
         ("source target\ntarget sink\n", "line 1: .*--header"),
         ("31\n" + CHAIN, "line 1: .*--header"),
@@ -153,6 +154,12 @@ def test_a_doubt_names_its_cause_and_line(load, text, message):
 def test_the_header_option_settles_the_doubt(load, top):
     assert len(load(top + "x1,y1\n" + WORDS, header=True).nodes) == 7
     assert "Von" in load("Von,Nach\n" + WORDS, header=False).nodes
+
+
+def test_a_first_edge_that_could_be_a_header_is_noted(load):
+    (note,) = load("Ann,Bob\nCy,Dee\nEve,Fay\n").notes
+    assert note.startswith("line 1 was read as an edge")
+    assert not load("Ann,Bob\nBob,Cy\n").notes
 
 
 @pytest.mark.parametrize(("how", "weight"), [("sum", 10), ("min", 2), ("max", 5), ("first", 3)])

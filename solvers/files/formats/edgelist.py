@@ -120,5 +120,5 @@ def _refuse_matrix(table: Table) -> None:
         ):
             raise InputError(
                 f"line {table.lines[0]}: this is an adjacency matrix, not a list of edges; "
-                "save it as Matrix Market, or pass it from Python as an array"
+                "list one edge on each line, or pass it from Python as an array"
             )
