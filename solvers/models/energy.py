@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,18 @@ class Energy:
     def unary(self) -> Table:
         """u, as nodes × classes."""
         return self.node_tables[self.node_kinds]
+
+    @property
+    def coupled(self) -> NDArray[np.bool_]:
+        """Which edges have a cost."""
+        return np.asarray(self.edge_tables.any(axis=(1, 2)))[self.edge_kinds]
+
+    @cached_property
+    def ordinary(self) -> int:
+        """A cost that only a few heavy edges exceed. A search sized to those would not see the others."""
+        costs = self.edge_tables.max(axis=(1, 2), initial=0)[self.edge_kinds]
+        costs = np.sort(costs[costs > 0])
+        return 4 * int(costs[len(costs) * 3 // 4]) if len(costs) else 0
 
     def map(self, convert: Callable[[Table], Table]) -> "Energy":
         return replace(

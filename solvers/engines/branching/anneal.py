@@ -23,7 +23,8 @@ class Annealer:
             energy.edge_tables,
             energy.unary,
         )
-        strength = energy.edge_tables.max(axis=(1, 2), initial=0)[energy.edge_kinds].astype(float)
+        strength = energy.edge_tables.max(axis=(1, 2), initial=0)[energy.edge_kinds]
+        strength = np.minimum(strength, float(energy.ordinary))
         # About the spread of what one node's edges charge for a move.
         self.heat = (
             math.sqrt(2 * float(strength @ strength) / n) / 2 or float(energy.node_tables.max()) or 1.0

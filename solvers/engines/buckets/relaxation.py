@@ -40,8 +40,9 @@ class Relaxation:
             return
 
         uses = np.bincount(energy.edge_kinds, minlength=len(energy.edge_tables)) * float(SCALE)
-        means = energy.edge_tables.mean(axis=2)
-        strengths = np.ptp(energy.edge_tables - means[:, :, None] - means[:, None, :], axis=(1, 2))
+        tables = np.minimum(energy.edge_tables, energy.ordinary)
+        means = tables.mean(axis=2)
+        strengths = np.ptp(tables - means[:, :, None] - means[:, None, :], axis=(1, 2))
         unit = max(strengths @ uses / max(len(energy.ends), 1), SCALE)
         centre, pattern = -2 * (uses @ means)[:, None] / n, _pattern(k)
         # Labels that disagree with the sizes move the best prices away, so close in on those first.

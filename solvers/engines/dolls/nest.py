@@ -47,9 +47,10 @@ def prepare(energy: Energy) -> tuple[Ints, Table, int, Nest, Ints]:
     order = _order(np.sqrt(np.square(couplings, dtype=float).mean(axis=(2, 3))), 1.5 * unary.std(axis=1))
     lower, free = np.tri(n, k=-1, dtype=np.int64)[:, None, None, :], np.arange(n).clip(1)
     couplings = couplings[order[:, None], order].transpose(0, 2, 3, 1) * lower
-    shifts = couplings.sum(axis=3) // free[:, None, None] * fixed
+    most = SCALE * (energy.ordinary + 4 * int(energy.pair_table.max()))
+    shifts = couplings.clip(-most, most).sum(axis=3) // free[:, None, None] * fixed
     couplings -= shifts[..., None] * lower
-    variance = np.square(couplings, dtype=float).mean(axis=(1, 2)).sum(axis=1) / free
+    variance = np.square(couplings.clip(-most, most), dtype=float).mean(axis=(1, 2)).sum(axis=1) / free
     steps = (1.5 * np.sqrt(np.cumsum(variance[::-1])[::-1]) / free).astype(np.int64) * fixed
 
     largest = int(abs(couplings).max(axis=(1, 2)).sum(axis=0).max() + abs(unary).max() + steps @ free)
