@@ -4,9 +4,12 @@ import math
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from ..clock import Clock, OutOfTime
 from ..models.energy import Energy
 from . import elimination, mincut
+from .elimination.order import by_degree
 from .room import buckets_fit, dolls_fit
 
 
@@ -28,12 +31,18 @@ def choose(energy: Energy, clock: Clock) -> list[Attempt]:
     sparse = degree <= _crossover(energy, bits)
     small = energy.nodes <= 12 and bits <= 24
     # These two need no compiler, so they may take a little longer than a search would.
-    if degree <= 10 and _eliminates(energy, 0.02 if sparse or small else 0.004, clock):
+    if degree <= 10 and _elimination(energy, 0.02 if sparse or small else 0.004, clock) < math.inf:
         return [Attempt("elimination")]
     if small:
         return [Attempt("sweep")]
+    # A search drowns in the symmetries of stars and trees, and the time of an elimination is certain.
+    if (seconds := _thin_elimination(energy, clock)) < math.inf:
+        return [Attempt("buckets", seconds)] * (seconds > 0.5) + [Attempt("elimination")]
     if dolls_fit(energy) and not buckets_fit(energy):
         return [Attempt("dolls")]
+    if dolls_fit(energy) and bits > 200 and degree > 0.9 * energy.nodes:
+        # Nearly all of a complete graph's cost follows from the sizes, which only dolls sees.
+        return [Attempt("buckets", 1), Attempt("dolls", 10), Attempt("buckets")]
     if not dolls_fit(energy) or bits > (80 if sparse else 200):
         return [Attempt("buckets")]
     # Structure tells only so much: strong labels or clear clusters favour buckets at any density.
@@ -54,7 +63,17 @@ def _crossover(energy: Energy, bits: float) -> float:
     return min(rising, level) * max(1, bits / 80)
 
 
-def _eliminates(energy: Energy, seconds: float, clock: Clock) -> bool:
+def _thin_elimination(energy: Energy, clock: Clock) -> float:
+    """The seconds that elimination takes if the edges with a cost are nearly a forest, or else ∞."""
+    n, coupled = energy.nodes, energy.coupled
+    if n > 20_000 or 2 * np.count_nonzero(coupled) > 3 * n:
+        return math.inf
+    if by_degree(n, energy.ends[coupled], 3, Clock(None)) is None:
+        return math.inf
+    return _elimination(energy, min(clock.left, 20), clock)
+
+
+def _elimination(energy: Energy, within: float, clock: Clock) -> float:
     with suppress(OutOfTime):
-        return elimination.cost(energy, seconds, clock) <= seconds
-    return False
+        return elimination.cost(energy, within, clock)
+    return math.inf

@@ -4,8 +4,6 @@ import math
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from ...clock import Clock
 from ...limits import MEMORY
 from ...models.energy import Energy
@@ -110,7 +108,7 @@ def best_plan(energy: Energy, rates: Rates, within: float, clock: Clock) -> Plan
     sizes = Sizes(energy)
     if max(sizes.counts) * rates.bytes > MEMORY:
         return None
-    matters = np.asarray(energy.edge_tables.any(axis=(1, 2)))[energy.edge_kinds]
+    matters = energy.coupled
     ends, kinds = energy.ends[matters], energy.edge_kinds[matters]
     width = int(math.log(max(1, min(MEMORY / rates.bytes, within / rates.seconds / k)), max(k, 2)))
     each_try = SECONDS_TO_ORDER * (n + len(ends))
