@@ -24,7 +24,7 @@ class Request:
 
 class Found(NamedTuple):
     assignments: Ints
-    """Distinct rows that keep the sizes, the best one found among them."""
+    """Distinct rows that keep the sizes, the best one found first."""
     bound: int
     """No energy is lower. The minimum is proved when this equals the best row's energy."""
     complete: bool = False

@@ -44,8 +44,9 @@ def search(energy: Energy, request: Request) -> Found:
             dropped = min(dropped, values[order[request.limit]])
             kept, values = kept[order[: request.limit]], values[order[: request.limit]]
         if not request.clock.left and k**n > BLOCK:
-            return Found(kept, 0)
-    return Found(kept[values <= best + request.slack], int(best), bool(dropped > best + request.slack))
+            return Found(kept[[values.argmin()]], 0)
+    near = values.argsort(kind="stable")[: np.count_nonzero(values <= best + request.slack)]
+    return Found(kept[near], int(best), bool(dropped > best + request.slack))
 
 
 @lru_cache(maxsize=32)

@@ -1,6 +1,7 @@
 """The whole optimal set of a model. An engine proposes; the model's own scores decide."""
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -24,6 +25,9 @@ STOPPED = (
     "a smaller graph, or an approximate method such as lp or vem"
 )
 _UNPRINTABLE = 10**MAX_DIGITS
+_CELLS_AT_ONCE = 2**20
+_GRACE = 0.3
+"""Seconds past the time limit that may go on checking a long list. The rest of it is dropped."""
 
 
 def optimum(
@@ -42,7 +46,7 @@ def optimum(
     """
     clock = Clock(time_limit, progress)
     if max_solutions is None:
-        max_solutions = min(MAX_SOLUTIONS, _rows_at_once(model))
+        max_solutions = min(MAX_SOLUTIONS, _rows_in(LISTED_CELLS, model))
     limit = integer(max_solutions, "max solutions", 1, MAX_CELLS)
     if engine == "brute":
         return _by_definition(model, limit, clock)
@@ -51,25 +55,28 @@ def optimum(
     exact = model.energy()
     engine = obvious(exact) if engine == "auto" else engine
     pricing = Pricing(exact, ENGINES.get(engine, CAPACITY))
-    attempts = choose(pricing.energy, clock) if engine == "auto" else [Attempt(engine)]
-    return _Run(model, attempts, pricing, clock).answer(limit)
+    return _Run(model, engine, pricing, clock).answer(limit)
 
 
 class _Run:
-    def __init__(self, model: Model, attempts: list[Attempt], pricing: Pricing, clock: Clock) -> None:
-        self.model, self.attempts, self.pricing, self.clock = model, attempts, pricing, clock
-        self.engine = attempts[0].engine
+    def __init__(self, model: Model, engine: str, pricing: Pricing, clock: Clock) -> None:
+        self.model, self.engine, self.pricing, self.clock = model, engine, pricing, clock
+        self.auto = engine == "auto"
+        self.searched: Energy | None = None
+        """The energy that `engine` last ran on. With other prices, another engine may suit."""
 
     def answer(self, limit: int) -> Optimum:
-        pricing, candidates = self.pricing, limit
+        candidates = limit
         most = max(1, MAX_CELLS // self.model.graph.nodes)
-        earlier = None
+        earlier = start = None
         while True:
-            found, minimum = self._search(pricing.energy, pricing.slack, min(candidates, most))
+            pricing = self.pricing
+            found, minimum = self._search(pricing.energy, pricing.slack, min(candidates, most), start)
             if found.bound < minimum:
                 found = earlier or found
                 return self.stopped(found.assignments, found.bound)
-            value, ties = self._best(found.assignments)
+            value, ties, scored = self._best(found.assignments)
+            found = _first(found, scored)
             if pricing.exact and len(ties) < len(found.assignments):
                 raise EngineError(f"{self.engine}: the assignments that it found tied have different values")
             if _impossible(value) and (pricing.exact or pricing.slack):
@@ -86,19 +93,24 @@ class _Run:
                 return Optimum(
                     self.model, "solved", self.engine, value, _sorted(ties[:limit]), complete, count
                 )
-            if not self.clock.left or candidates >= most:
-                return self.stopped(found.assignments, found.bound)
-            earlier, candidates = found, candidates * 16
+            start = ties[0]
+            if self.clock.left and (finer := pricing.finer(start)):
+                self.pricing, earlier = finer, None
+            elif self.clock.left and candidates < most:
+                earlier, candidates = found._replace(assignments=ties[:1]), candidates * 16
+            else:
+                return self.stopped(ties[:1], found.bound)
 
-    def _search(self, energy: Energy, slack: int, limit: int) -> tuple[Found, int]:
+    def _search(self, energy: Energy, slack: int, limit: int, start: Ints | None = None) -> tuple[Found, int]:
         """What the first engine to finish found within the slack of its best, and that best energy."""
-        start, bound = None, 0
+        chooses = self.auto and energy is not self.searched
+        self.searched, bound = energy, 0
 
         def report(z: Ints, proved: int) -> None:
             if self.clock.progress and energy is self.pricing.energy:
                 self._report(z, max(bound, proved))
 
-        for name, seconds in self.attempts:
+        for name, seconds in choose(energy, self.clock) if chooses else [Attempt(self.engine)]:
             self.engine, engine = name, load(name)  # The import is no part of the attempt.
             clock = self.clock.within(seconds)
             try:
@@ -109,33 +121,39 @@ class _Run:
             start, bound = found.assignments[0], found.bound
             if found.complete or clock.left or not self.clock.left:
                 break
-        self.attempts = [Attempt(self.engine)]
         return found, minimum
 
     def _checked(self, energy: Energy, slack: int, found: Found) -> tuple[Found, int]:
         rows, sizes = found.assignments, self.model.sizes
         if not len(rows) or rows.min() < 0 or rows.max() >= energy.classes:
             raise EngineError(f"{self.engine}: it returned no assignment, or one with an unknown class")
+        energies = np.concatenate([energy.at(part) for part in self._parts(rows)])
+        found = _first(found, len(energies))
+        rows = found.assignments
         if sizes is not None and (tally(rows, energy.classes) != sizes).any():
             raise EngineError(f"{self.engine}: it returned an assignment that breaks the sizes")
         if len(rows) > 1 and len({row.tobytes() for row in rows}) < len(rows):
             raise EngineError(f"{self.engine}: it listed an assignment twice")
-        energies = np.concatenate([energy.at(part) for part in self._parts(rows)])
         minimum = int(energies.min())
         if found.bound > minimum:
             raise EngineError(f"{self.engine}: an assignment that it returned is below its own bound")
         return found._replace(assignments=rows[energies <= minimum + slack]), minimum
 
-    def _parts(self, rows: Ints) -> list[Ints]:
-        step = _rows_at_once(self.model)
-        return [rows[start : start + step] for start in range(0, len(rows), step)]
+    def _parts(self, rows: Ints) -> Iterator[Ints]:
+        """The rows, or as many as there is time for."""
+        step = _rows_in(_CELLS_AT_ONCE, self.model)
+        for start in range(0, len(rows), step):
+            yield rows[start : start + step]
+            if self.clock.elapsed > self.clock.seconds + _GRACE:
+                return
 
-    def _best(self, rows: Ints) -> tuple[Value, Ints]:
+    def _best(self, rows: Ints) -> tuple[Value, Ints, int]:
+        """The best value, the rows that have it, and how many rows were scored."""
         values: list[Any] = [value for part in self._parts(rows) for value in self.model.score(part)]
         distinct = {id(value): value for value in values}
         best = (min if self.model.sense > 0 else max)(distinct.values())
         tied = {key for key, value in distinct.items() if value == best}
-        return best, rows[[id(value) in tied for value in values]]
+        return best, rows[np.flatnonzero([id(value) in tied for value in values])], len(values)
 
     def _withstands_probes(self, z: Ints, found: Found) -> bool:
         probes = list(self.pricing.probes())
@@ -146,7 +164,7 @@ class _Run:
         )
 
     def stopped(self, rows: Ints, bound: int) -> Optimum:
-        value, ties = self._best(rows)
+        value, ties, _ = self._best(rows)
         if _impossible(value):
             # All that is known is that no probability exceeds 1.
             return Optimum(self.model, "stopped", self.engine, bound=Fraction(0), message=STOPPED)
@@ -174,7 +192,7 @@ def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
     count = 0
     for z, value in brute.table(model):
         if best is not None and not clock.left:
-            run = _Run(model, [Attempt("brute")], Pricing(model.energy(), CAPACITY), clock)
+            run = _Run(model, "brute", Pricing(model.energy(), CAPACITY), clock)
             return run.stopped(np.array(ties), 0)
         if best is None or value * model.sense < best * model.sense:
             best, ties, count = value, [], 0
@@ -195,8 +213,13 @@ def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
     )
 
 
-def _rows_at_once(model: Model) -> int:
-    return max(1, LISTED_CELLS // (model.graph.nodes + len(model.graph.ends) + model.classes**2))
+def _first(found: Found, count: int) -> Found:
+    rows = found.assignments
+    return found if count == len(rows) else found._replace(assignments=rows[:count], complete=False)
+
+
+def _rows_in(cells: int, model: Model) -> int:
+    return max(1, cells // (model.graph.nodes + len(model.graph.ends) + model.classes**2))
 
 
 def _impossible(value: Value) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from ..engines import CAPACITY
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
+from ..models.graph import numbered
 from ..models.logs import Log
 from .compression import Prices, approximate, compress, room, spread, stack
 
@@ -21,9 +22,13 @@ class Pricing:
     exact = True
     """Whether its minima are just the exact optima."""
 
-    def __init__(self, exact: Energy, capacity: int | None) -> None:
+    def __init__(self, exact: Energy, capacity: int | None, cap: int | None = None) -> None:
+        """A `cap` must exceed the exact minimum. Cutting every cost down to it then changes no optimum."""
         self._step: int | None = None
-        exact = _grounded(exact)
+        self._capacity, self._cap = capacity, cap
+        self._whole = exact = _grounded(exact)
+        if cap is not None:
+            exact = self._capped = exact.map(lambda t: np.minimum(t.astype(object), cap))
         if not exact.logarithmic:
             self._step = (
                 math.gcd(*(int(np.gcd.reduce(t, axis=None, initial=0)) for t, _ in exact.terms())) or 1
@@ -60,8 +65,23 @@ class Pricing:
         """For a rounded energy: an assignment that minimises it and each of these is an exact optimum."""
         return map(self._priced, [] if self.exact else self._rows[1:])
 
+    def finer(self, z: Ints) -> "Pricing | None":
+        """Prices that spend no digits on costs which nothing as good as `z` can pay, if there are such."""
+        if self._whole.logarithmic:
+            return None
+        cap = 2 * self._exactly(z) or 1  # A multiple, so that the costs keep their common divisor.
+        largest = self._cap or max(int(table.max(initial=0)) for table, _ in self._whole.terms())
+        return Pricing(self._whole, self._capacity, cap) if largest > 4 * cap else None
+
+    def _exactly(self, z: Ints) -> int:
+        return int(self._whole.map(lambda t: t.astype(object)).at(z[None])[0])
+
     def gap(self, z: Ints, bound: int) -> Fraction:
         """By how much, at most, an exact energy is below that of `z`, if no priced one is below `bound`."""
+        waived = 0 if self._cap is None else self._exactly(z) - int(self._capped.at(z[None])[0])
+        return waived + self._capped_gap(z, bound)
+
+    def _capped_gap(self, z: Ints, bound: int) -> Fraction:
         excess = int(self.energy.at(z[None])[0]) - bound
         if self._step is not None:
             return Fraction(excess * self._step)
@@ -102,10 +122,9 @@ def _distinct(energy: Energy) -> tuple[Energy, Table]:
     tables = [table for table, _ in energy.terms()]
     entries = np.concatenate([table.ravel() for table in tables])
     if isinstance(entries[0], Log):
-        seen: dict[object, int] = {}
-        keys = np.array([seen.setdefault(frozenset(cost.powers.items()), len(seen)) for cost in entries])
+        keys = numbered([frozenset(cost.powers.items()) for cost in entries])[1]
     else:
-        keys = entries
+        keys = numbered(entries.tolist())[1] if entries.dtype == object else entries
     _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
     parts = np.split(codes, np.cumsum([table.size for table in tables[:-1]]))
     flat = [part.reshape(table.shape) for part, table in zip(parts, tables, strict=True)]

@@ -58,7 +58,9 @@ class Bisection(Model):
         return sum((weight for u, v, weight in self.graph if z[u] != z[v]), Fraction(0))
 
     def score(self, assignments: Ints) -> list[Fraction]:
-        return [Fraction(cut, self.graph.denominator) for cut in _cuts(self.graph, assignments)]
+        cuts = _cuts(self.graph, assignments)
+        values = {cut: Fraction(cut, self.graph.denominator) for cut in set(cuts)}
+        return [values[cut] for cut in cuts]
 
     @property
     def unit(self) -> Fraction:

@@ -73,8 +73,11 @@ class Log:
 
     def over(self, bases: list[int]) -> list[int]:
         """The powers of the finite part over coprime bases that cover it."""
+        finite = self.finite.powers
+        product = math.prod(finite)
         return [
-            sum(power * _multiplicity(x, base) for x, power in self.powers.items() if x) for base in bases
+            0 if product % base else sum(power * _multiplicity(x, base) for x, power in finite.items())
+            for base in bases
         ]
 
     def sign(self) -> int:

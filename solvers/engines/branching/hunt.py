@@ -136,14 +136,16 @@ class Hunt:
             descend(bag)
 
         finished = self.run(work)
-        rows = np.concatenate([bag.rows[: bag.size[0]] for bag in bags])[:, np.argsort(order)].astype(
-            np.int64
-        )
+        energies = np.concatenate([bag.energies[: bag.size[0]] for bag in bags])
+        minimum = int(energies.min(initial=-HALT))
+        complete = finished and self._last == minimum + slack
+        best = energies.argsort(kind="stable")[: None if complete else limit if finished else 1]
+        rows = np.concatenate([bag.rows[: bag.size[0]] for bag in bags])[best]
+        rows = rows.take(np.argsort(order), axis=1).astype(np.int64)
         if not finished:
             self._offer(rows)
             return None
-        minimum = int(np.concatenate([bag.energies[: bag.size[0]] for bag in bags]).min(initial=-HALT))
-        return Found(rows, minimum, self._last == minimum + slack)
+        return Found(rows, minimum, complete)
 
     def unfinished(self) -> Found:
         return Found(self.best[None], self.bound)
