@@ -9,17 +9,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-FORBIDDEN = {
-    "solvers": ("verify", "properties"),
-    "verify": ("properties",),
-    "solvers/models": ("solvers.engines", "solvers.exact", "solvers.files", "solvers.api", "solvers.methods"),
-    "solvers/engines": ("solvers.exact", "solvers.files", "solvers.api", "solvers.methods"),
-    "solvers/exact": ("solvers.files", "solvers.api"),
-    "solvers/files": ("solvers.api",),
-    # MAP comes from the likelihood, so it must not see λ.
-    "solvers/models/plsbm.py": ("solvers.models.cuts", "solvers.models.lp"),
-    "solvers/models/block.py": ("solvers.models.cuts", "solvers.models.lp"),
+LAYERS = {
+    "solvers": "errors limits clock jit models engines posteriors exact methods files tasks api",
+    "verify": "terminal results report shards case strategies claims proofs experiments conformance nightly "
+    "plugin command",
+    "properties": "",
 }
+"""Lowest first. A part may import only those before it."""
+PARTS = [f"{package}.{part}" for package, parts in LAYERS.items() for part in parts.split()]
 
 
 def imports(path):
@@ -32,13 +29,21 @@ def imports(path):
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("part", FORBIDDEN)
-def test_imports_run_one_way(part):
-    paths = [ROOT / part] if part.endswith(".py") else list(ROOT.glob(f"{part}/**/*.py"))
-    found = [(path.name, name) for path in paths for name in imports(path)]
-    banned = tuple(f"lpsbm.{name}." for name in FORBIDDEN[part])
-    assert found
-    assert [(file, name) for file, name in found if f"{name}.".startswith(banned)] == []
+@pytest.mark.parametrize("package", ["solvers", "verify"])
+def test_imports_run_one_way(package):
+    above = list(LAYERS)[list(LAYERS).index(package) + 1 :]
+    for path in ROOT.glob(f"{package}/**/*.py"):
+        part = ".".join(path.relative_to(ROOT).with_suffix("").parts[:2])
+        later = above + ([] if part.endswith("__") else PARTS[PARTS.index(part) + 1 :])
+        banned = tuple(f"lpsbm.{name}." for name in later)
+        assert [name for name in imports(path) if f"{name}.".startswith(banned)] == [], path
+
+
+@pytest.mark.parametrize("module", ["plsbm", "block"])
+def test_the_likelihood_never_sees_lambda(module):
+    names = list(imports(ROOT / f"solvers/models/{module}.py"))
+    assert names
+    assert not [name for name in names if name.split(".")[3:4] in (["cuts"], ["lp"])]
 
 
 @pytest.mark.parametrize(

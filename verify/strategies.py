@@ -3,7 +3,7 @@
 import random
 from fractions import Fraction
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -11,19 +11,17 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Lsbm, Plsbm
 from lpsbm.solvers.models.fields import Number, rational
 
-if TYPE_CHECKING:
-    from .claims.case import Case
+from .case import Case
 
 TINY = Fraction(1, 10**30)
 
 
-def cases(**fields: Any) -> SearchStrategy["Case"]:
+def cases(**fields: Any) -> SearchStrategy[Case]:
     """Cases whose fields are drawn in order.
 
     A field is a strategy, a constant, or a function from the case so far to either. A value that is itself
     a `Case` brings all its fields, and a name that starts with `_` is dropped at the end.
     """
-    from .claims.case import Case
 
     @st.composite
     def drawn(draw: DrawFn) -> Case:
@@ -80,14 +78,14 @@ def labeled_graphs(
     max_nodes: int = 6,
     every_class: bool = False,
     free_sizes: bool = False,
-) -> SearchStrategy["Case"]:
+) -> SearchStrategy[Case]:
     """`graph`, `labels` and `sizes` together.
 
     With `every_class`, each class has a label and a node. With `free_sizes`, the sizes may be `None`.
     """
     first = tuple(range(classes)) if every_class else ()
 
-    def sizes(case: "Case") -> SearchStrategy[Any]:
+    def sizes(case: Case) -> SearchStrategy[Any]:
         rest = size_vectors(case.graph.nodes - len(first), classes)
         fixed = rest.map(lambda vector: tuple(size + every_class for size in vector))
         return st.none() | fixed if free_sizes else fixed
@@ -143,13 +141,11 @@ def symmetric_matrices(draw: DrawFn, size: int, entries: SearchStrategy[Any]) ->
 
 
 @st.composite
-def planted_partitions(draw: DrawFn, nodes: int, classes: int, *, degree: int = 3) -> "Case":
+def planted_partitions(draw: DrawFn, nodes: int, classes: int, *, degree: int = 3) -> Case:
     """`graph`, `labels` and `sizes` past the reach of a draw for each pair, from one drawn seed.
 
     The classes are as equal as can be. A few labels are swapped and a few hidden, so the optima stay few.
     """
-    from .claims.case import Case
-
     rng = random.Random(draw(st.integers(0, 2**32)))
     z = rng.sample([i % classes for i in range(nodes)], nodes)
     rates = [rng.uniform(0.5, 1.5) * degree / nodes for _ in ("across", "within")]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lpsbm.solvers import Graph, InputError, Plsbm
 from lpsbm.verify import Case, strategies
-from lpsbm.verify.claims.case import restore, store
+from lpsbm.verify.case import restore, store
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.fractions() | st.text() | st.floats(allow_nan=False),

@@ -24,7 +24,7 @@ from lpsbm.verify.claims import oracle
 from lpsbm.verify.claims.check import check
 from lpsbm.verify.claims.exhaustive import read_graph6
 from lpsbm.verify.claims.run import Run
-from lpsbm.verify.nightly.shards import Pool
+from lpsbm.verify.shards import Pool
 from lpsbm.verify.strategies import graphs
 
 GRID, SAMPLE = Grid(nodes=4), Sample(count=40, graph=graphs())

@@ -6,7 +6,7 @@ import pytest
 
 from lpsbm.solvers import Graph
 from lpsbm.verify import Case
-from lpsbm.verify.claims.case import each
+from lpsbm.verify.case import each
 from lpsbm.verify.claims.check import check
 from lpsbm.verify.claims.claim import shipped
 from lpsbm.verify.claims.run import Run

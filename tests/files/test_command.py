@@ -14,7 +14,7 @@ import pytest
 
 from lpsbm.solvers import limits, lp
 from lpsbm.verify.command.outputs import readable
-from lpsbm.verify.command.terminal import to_json
+from lpsbm.verify.terminal import to_json
 
 COMMAND = [sys.executable, "-m", "lpsbm.verify"]
 EASY = '{"task": "bisection", "nodes": 4, "edges": [[0, 1], [1, 2], [2, 3]]}'

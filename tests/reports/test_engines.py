@@ -11,8 +11,8 @@ from lpsbm.solvers.exact.posterior import ENGINES as POSTERIOR_ENGINES
 from lpsbm.solvers.files.problems import TASKS, parse
 from lpsbm.verify.nightly import engines
 from lpsbm.verify.nightly.problems import problem
-from lpsbm.verify.nightly.shards import Pool
 from lpsbm.verify.report import publish
+from lpsbm.verify.shards import Pool
 
 
 def check(name="engine-sweep", *, seed=0, earlier=(), **pool):

@@ -1,7 +1,7 @@
 """A claim is one statement, and the searches and the proof that test it."""
 
+from ..case import Case
 from . import every, telling
-from .case import Case
 from .claim import Simulation, claim, simulated
 from .exhaustive import Grid
 from .notation import gibbs, ln, relative, spin_sums, sums

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from lpsbm.solvers.clock import OutOfTime
 
+from ..case import restore
 from ..results import Coverage, Record, Search, Witness
 from . import exhaustive, sampled
-from .case import restore
 from .claim import Claim
 from .run import Run
 from .tally import Tally

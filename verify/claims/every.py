@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any
 
-from .case import Case, Many
+from ..case import Case, Many
 
 
 def labeling(case: Case) -> list[tuple[int | None, ...]]:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lpsbm.solvers import Graph, InputError
 
+from ..case import Case, show
 from ..report.typeset import symbol
-from .case import Case, show
 from .run import Effort, Run, effort
 from .tally import Crash, Tally, gather
 

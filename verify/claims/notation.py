@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lpsbm.solvers import Log
 
-from .case import Case
+from ..case import Case
 
 Assignment = tuple[int, ...]
 

@@ -15,7 +15,7 @@ from lpsbm.solvers.exact import batch
 from lpsbm.solvers.exact.posterior import Posterior, posterior
 from lpsbm.solvers.models import Model
 
-from .case import TASKS, Many, each
+from ..case import TASKS, Many, each
 
 MAX_TIES = 100_000
 BRUTE_REACH = 10**6

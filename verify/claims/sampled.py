@@ -9,8 +9,8 @@ import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Unsatisfiable
 
+from ..case import Case, store
 from ..strategies import cases
-from .case import Case, store
 from .run import Effort, Run, effort
 from .tally import Crash, Tally, gather
 

@@ -11,8 +11,8 @@ import pytest
 
 from lpsbm.solvers import InputError
 
-from ..nightly.shards import Pool
 from ..results import FORMAT, Record
+from ..shards import Pool
 from .check import blank, check
 from .claim import Claim
 from .exhaustive import read_graph6

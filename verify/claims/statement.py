@@ -10,7 +10,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lpsbm.solvers import InputError
 from lpsbm.solvers.exact.batch import Optima
 
-from .case import Case
+from ..case import Case
 
 Statement = Callable[[Case], Any]
 

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from ..nightly.shards import Pool
+from ..case import Case, Many, each, graph_of, restore, store
 from ..results import Coverage, Search
-from .case import Case, Many, each, graph_of, restore, store
+from ..shards import Pool
 from .oracle import asking
 from .statement import Statement, conclusions
 from .telling import Feature

@@ -12,7 +12,7 @@ import numpy as np
 from lpsbm.solvers.exact.batch import Optima
 from lpsbm.solvers.models.fields import Ints
 
-from .case import Case, each
+from ..case import Case, each
 from .statement import Comparison
 
 Feature = Callable[[Case, Comparison], Any]

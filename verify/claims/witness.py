@@ -10,8 +10,8 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from lpsbm.solvers.models.model import Labeled
 
+from ..case import SHOWN, Case, graph_of, is_assignment, restore, show
 from ..results import FORMAT, Side, Witness
-from .case import SHOWN, Case, graph_of, is_assignment, restore, show
 from .claim import Claim
 from .oracle import asking
 from .statement import conclusions

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from .terminal import BAD_INPUT, FAILED, INTERRUPTED, OUT_OF_LIMITS, PIPE_CLOSED, complain
+from ..terminal import BAD_INPUT, FAILED, INTERRUPTED, OUT_OF_LIMITS, PIPE_CLOSED, complain
 
 COMMANDS = {
     "verify": "check the papers' claims and write a report",

@@ -13,8 +13,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line
 from . import inputs
-from .terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line
 
 EXAMPLES = """\
 examples:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from .terminal import OK, printable, table
+from ..terminal import OK, printable, table
 from .verify import whole
 
 EXAMPLES = """\
@@ -44,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
     from ..experiments import EXPERIMENTS, measure
     from ..experiments.outputs import files, summary
     from ..experiments.panels import draws
-    from ..nightly.shards import Pool
     from ..report import atomic
+    from ..shards import Pool
 
     # A folder that cannot be written is refused now, not after minutes of work.
     args.out.mkdir(parents=True, exist_ok=True)

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..terminal import OK
 from . import inputs
-from .terminal import OK
 
 EXAMPLES = """\
 examples:

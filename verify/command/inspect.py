@@ -4,8 +4,8 @@ import argparse
 import json
 from collections import Counter
 
+from ..terminal import OK, progress_line, table
 from . import inputs
-from .terminal import OK, progress_line, table
 
 EXAMPLES = """\
 examples:

@@ -8,8 +8,8 @@ import argparse
 import json
 import shlex
 
+from ..terminal import OK, progress_line
 from . import check, inputs
-from .terminal import OK, progress_line
 
 EXAMPLES = """\
 examples:

@@ -13,7 +13,7 @@ from lpsbm.solvers import InputError, NamedOptimum, Network, Result
 from lpsbm.solvers.api.names import Setting
 from lpsbm.solvers.models.fields import quote, spell
 
-from .terminal import table
+from ..terminal import table
 
 SHOWN_OPTIMA = 20
 SHOWN_NODES = 200

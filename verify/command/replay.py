@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .terminal import FAILED, OK, printable
+from ..terminal import FAILED, OK, printable
 
 if TYPE_CHECKING:
     from ..claims.claim import Claim

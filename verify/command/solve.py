@@ -8,8 +8,8 @@ import argparse
 import sys
 from typing import Any
 
+from ..terminal import exit_code, progress_line, to_json
 from . import inputs
-from .terminal import exit_code, progress_line, to_json
 
 EXAMPLES = """\
 examples:

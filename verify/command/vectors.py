@@ -7,8 +7,8 @@ import argparse
 import json
 from pathlib import Path
 
+from ..terminal import OK, printable
 from . import inputs
-from .terminal import OK, printable
 
 EXAMPLES = """\
 examples:

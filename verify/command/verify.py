@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line, table
+from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line, table
 
 EXAMPLES = """\
 examples:

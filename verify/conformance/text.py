@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from ..command.terminal import printable, table
+from ..terminal import printable, table
 from .verdicts import CHECKS
 
 Entry = dict[str, Any]

@@ -16,8 +16,8 @@ from lpsbm.solvers.files.problems import parse
 from lpsbm.solvers.tasks import answer
 
 from ..results import FORMAT, Record, Side, Witness
+from ..shards import Pool
 from .problems import attractive, problem
-from .shards import Pool
 
 ROUNDS = {"quick": 1, "default": 2, "nightly": 12}
 """A round puts one problem of each task and size to each engine."""

@@ -20,9 +20,9 @@ from ..conformance.libraries import check_libraries
 from ..report import provenance, publish
 from ..report.summaries import checks
 from ..results import FORMAT
+from ..shards import Pool
 from . import engines, history
 from .properties import check_claims
-from .shards import Pool
 
 SHARE = 0.15
 """Of the budget, for the engines and again for the libraries. The claims get all that is left."""

@@ -12,7 +12,7 @@ import sympy
 
 from lpsbm.solvers import Dlp, Graph, Log, Plsbm
 
-from ..claims.case import Case
+from ..case import Case
 from ..claims.notation import Sums, sums
 from ..claims.statement import Comparison
 from ..results import ProofRecord

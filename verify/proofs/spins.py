@@ -12,7 +12,7 @@ import sympy
 from lpsbm.solvers import Graph, Log, Lsbm
 from lpsbm.solvers.methods import formulas
 
-from ..claims.case import Case
+from ..case import Case
 from ..claims.notation import SpinSums, spin_sums
 from ..results import ProofRecord
 from .algebra import NODES, SOUND, A, B, Expr, identity, lemma, positive, tex, vanishes

@@ -12,8 +12,8 @@ from typing import Any, Self, TypeVar, cast
 
 from lpsbm.solvers import InputError
 
-from ..report import atomic
-from ..report.provenance import fingerprint, versions
+from .report import atomic
+from .report.provenance import fingerprint, versions
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
