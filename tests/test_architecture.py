@@ -66,7 +66,9 @@ def test_small_jobs_load_nothing_heavy(code, heavy):
 
 def test_a_change_to_any_kernel_renews_the_cache_of_all():
     from lpsbm.solvers import jit
+    from lpsbm.solvers.engines.dolls.descent import descend
 
+    assert descend.py_func.__qualname__.endswith(f"{jit._STAMP:x}")
     users = [path for path in ROOT.glob("solvers/**/*.py") if "lpsbm.solvers.jit.kernel" in imports(path)]
     assert users
     assert {path.read_bytes() for path in users} <= {path.read_bytes() for path in jit._SOURCES}
