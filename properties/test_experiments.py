@@ -5,7 +5,6 @@
 
 from lpsbm.verify import Simulation, simulated
 from lpsbm.verify.claims.papers import XU, YAMAGUCHI
-from lpsbm.verify.claims.run import Run
 from lpsbm.verify.experiments import (
     BISECTION,
     CORRELATIONS,
@@ -17,6 +16,7 @@ from lpsbm.verify.experiments import (
     SMALL_GAPS,
 )
 from lpsbm.verify.experiments.verdicts import above, below, conclude, simulate
+from lpsbm.verify.run.settings import Run
 
 
 @simulated(

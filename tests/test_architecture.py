@@ -11,8 +11,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = {
     "solvers": "errors limits clock jit models engines posteriors exact methods files tasks api",
-    "verify": "terminal results report shards case strategies claims proofs experiments conformance nightly "
-    "plugin command",
+    "verify": "terminal run report case strategies claims proofs experiments conformance nightly "
+    "run.history run.runner plugin command",
     "properties": "",
 }
 """Lowest first. A part may import only those before it."""
@@ -33,7 +33,8 @@ def imports(path):
 def test_imports_run_one_way(package):
     above = list(LAYERS)[list(LAYERS).index(package) + 1 :]
     for path in ROOT.glob(f"{package}/**/*.py"):
-        part = ".".join(path.relative_to(ROOT).with_suffix("").parts[:2])
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        part = module if module in PARTS else ".".join(module.split(".")[:2])
         later = above + ([] if part.endswith("__") else PARTS[PARTS.index(part) + 1 :])
         banned = tuple(f"lpsbm.{name}." for name in later)
         assert [name for name in imports(path) if f"{name}.".startswith(banned)] == [], path

@@ -23,8 +23,8 @@ from lpsbm.verify import (
 from lpsbm.verify.claims import oracle
 from lpsbm.verify.claims.check import check
 from lpsbm.verify.claims.exhaustive import read_graph6
-from lpsbm.verify.claims.run import Run
-from lpsbm.verify.shards import Pool
+from lpsbm.verify.run.pool import Pool
+from lpsbm.verify.run.settings import Run
 from lpsbm.verify.strategies import graphs
 
 GRID, SAMPLE = Grid(nodes=4), Sample(count=40, graph=graphs())

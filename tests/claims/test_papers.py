@@ -9,8 +9,8 @@ from lpsbm.verify import Case
 from lpsbm.verify.case import each
 from lpsbm.verify.claims.check import check
 from lpsbm.verify.claims.claim import shipped
-from lpsbm.verify.claims.run import Run
 from lpsbm.verify.claims.witness import confirm
+from lpsbm.verify.run.settings import Run
 
 CLAIMS = shipped()
 DOCS = Path(__file__).parents[2] / "docs"

@@ -12,7 +12,7 @@ from lpsbm.solvers.files.problems import TASKS, parse
 from lpsbm.verify.nightly import engines
 from lpsbm.verify.nightly.problems import problem
 from lpsbm.verify.report import publish
-from lpsbm.verify.shards import Pool
+from lpsbm.verify.run.pool import Pool
 
 
 def check(name="engine-sweep", *, seed=0, earlier=(), **pool):

@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from lpsbm.verify.nightly import history
 from lpsbm.verify.report import publish
-from lpsbm.verify.report.provenance import stamp
 from lpsbm.verify.report.summaries import status
+from lpsbm.verify.run import history
+from lpsbm.verify.run.provenance import stamp
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from lpsbm.verify.command import main
-from lpsbm.verify.nightly import job
+from lpsbm.verify.run import runner as job
 
 REFUTED = "theorem-6-zero-lambda"
 
@@ -49,7 +49,7 @@ def test_nothing_passes_that_the_budget_cut_short(lpsbm, tmp_path):
 def test_a_killed_run_is_resumed(lpsbm, tmp_path):
     words = ["verify", "--profile", "quick", "--workers", "1", "--claim", "ising-posterior"]
     script = (
-        "import os, sys; from lpsbm.verify.command import main; from lpsbm.verify.report import atomic\n"
+        "import os, sys; from lpsbm.verify.command import main; from lpsbm.solvers.files import atomic\n"
         "write, room = atomic.write, iter(range(3))\n"
         "atomic.write = lambda *a: os.kill(os.getpid(), 9) if next(room, None) is None else write(*a)\n"
         "main(sys.argv[1:])"

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 import pytest
 
 from lpsbm.solvers import InputError
-from lpsbm.verify import shards
 from lpsbm.verify.nightly import engines
-from lpsbm.verify.shards import Pool
+from lpsbm.verify.run import pool as shards
+from lpsbm.verify.run.pool import Pool
 
 
 def wait_for(condition):
@@ -49,7 +49,7 @@ def test_the_deadline_stops_a_running_shard(tmp_path):
 
 def test_a_rerun_after_a_kill_resumes_unless_the_code_changed(tmp_path, monkeypatch):
     script = (
-        "import os, pathlib; from lpsbm.verify.shards import Pool\n"
+        "import os, pathlib; from lpsbm.verify.run.pool import Pool\n"
         "done = iter(range(2))\n"
         "stop = lambda: next(done, None) is None and os.kill(os.getpid(), 9)\n"
         "Pool(workers=1, store=pathlib.Path('.')).map(abs, range(-5, 0), resume=True, progress=stop)"

@@ -10,10 +10,10 @@ from contextlib import suppress
 from lpsbm.solvers.clock import OutOfTime
 
 from ..case import restore
-from ..results import Coverage, Record, Search, Witness
+from ..run.results import Coverage, Record, Search, Witness
+from ..run.settings import Run
 from . import exhaustive, sampled
 from .claim import Claim
-from .run import Run
 from .tally import Tally
 from .witness import confirm, is_shipped
 

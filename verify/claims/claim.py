@@ -16,7 +16,7 @@ from typing import Any, get_args
 
 from lpsbm.solvers import InputError
 
-from ..results import Fault, ProofRecord, Verdict
+from ..run.results import Fault, ProofRecord, Verdict
 from .exhaustive import Grid
 from .sampled import Sample
 from .telling import Feature

@@ -11,7 +11,7 @@ from lpsbm.solvers import Graph, InputError
 
 from ..case import Case, show
 from ..report.typeset import symbol
-from .run import Effort, Run, effort
+from ..run.settings import Effort, Run, effort
 from .tally import Crash, Tally, gather
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Unsatisfiable
 
 from ..case import Case, store
+from ..run.settings import Effort, Run, effort
 from ..strategies import cases
-from .run import Effort, Run, effort
 from .tally import Crash, Tally, gather
 
 if TYPE_CHECKING:

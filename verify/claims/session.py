@@ -11,13 +11,13 @@ import pytest
 
 from lpsbm.solvers import InputError
 
-from ..results import FORMAT, Record
-from ..shards import Pool
+from ..run.pool import Pool
+from ..run.results import FORMAT, Record
+from ..run.settings import Run
 from .check import blank, check
 from .claim import Claim
 from .exhaustive import read_graph6
 from .papers import MAIN_RESULTS, PAPERS
-from .run import Run
 from .witness import describe
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from ..case import Case, Many, each, graph_of, restore, store
-from ..results import Coverage, Search
-from ..shards import Pool
+from ..run.pool import Pool
+from ..run.results import Coverage, Search
 from .oracle import asking
 from .statement import Statement, conclusions
 from .telling import Feature

@@ -11,7 +11,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lpsbm.solvers.models.model import Labeled
 
 from ..case import SHOWN, Case, graph_of, is_assignment, restore, show
-from ..results import FORMAT, Side, Witness
+from ..run.results import FORMAT, Side, Witness
 from .claim import Claim
 from .oracle import asking
 from .statement import conclusions

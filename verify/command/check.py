@@ -97,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
 
 def begin(args: argparse.Namespace) -> datetime:
     if args.out:
-        from ..nightly.job import require_writable
+        from lpsbm.solvers.files.atomic import require_writable
 
         require_writable(args.out)
     return datetime.now(UTC)
@@ -107,7 +107,7 @@ def end(args: argparse.Namespace, started: datetime, group: str, entries: list[A
     """Write the report if one is wanted, and give the exit code."""
     if args.out:
         from ..report import publish
-        from ..results import FORMAT
+        from ..run.results import FORMAT
 
         results = {
             "format": FORMAT,

@@ -41,11 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from lpsbm.solvers.files import atomic
+
     from ..experiments import EXPERIMENTS, measure
     from ..experiments.outputs import files, summary
     from ..experiments.panels import draws
-    from ..report import atomic
-    from ..shards import Pool
+    from ..run.pool import Pool
 
     # A folder that cannot be written is refused now, not after minutes of work.
     args.out.mkdir(parents=True, exist_ok=True)

@@ -34,9 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from lpsbm.solvers import InputError
+    from lpsbm.solvers.files import atomic
 
     from ..claims.witness import confirm, describe
-    from ..report import atomic
 
     stored = _read(args.source)
     if not stored:
@@ -72,7 +72,7 @@ def _read(source: str) -> dict[str, Any]:
     """Each witness's case, by claim."""
     from lpsbm.solvers import InputError
 
-    from ..results import FORMAT
+    from ..run.results import FORMAT
 
     if os.path.isdir(source):
         source = os.path.join(source, "results.json")

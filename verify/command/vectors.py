@@ -28,8 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from lpsbm.solvers.files import atomic
+
     from ..conformance.vectors import WITH_VECTORS, schema, vectors
-    from ..report import atomic
 
     described = json.dumps(schema(), indent=2) + "\n"
     if args.schema:

@@ -44,8 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..nightly.job import Job
     from ..report.summaries import status
+    from ..run.runner import Job
 
     nightly = args.profile == "nightly"
     job = Job(

@@ -8,8 +8,8 @@ import numpy as np
 from lpsbm.solvers.exact.star_mesh import Floats
 
 from ..claims import Simulation
-from ..claims.run import PROFILES, Run
-from ..results import Verdict
+from ..run.results import Verdict
+from ..run.settings import PROFILES, Run
 from .panels import SIZES, Figure, Measurements, measure
 
 RISK = 0.01

@@ -15,8 +15,8 @@ from lpsbm.solvers.exact.posterior import ENGINES as POSTERIOR_ENGINES
 from lpsbm.solvers.files.problems import parse
 from lpsbm.solvers.tasks import answer
 
-from ..results import FORMAT, Record, Side, Witness
-from ..shards import Pool
+from ..run.pool import Pool
+from ..run.results import FORMAT, Record, Side, Witness
 from .problems import attractive, problem
 
 ROUNDS = {"quick": 1, "default": 2, "nightly": 12}

@@ -13,7 +13,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from lpsbm.solvers import InputError
 
 from ..report.summaries import HEADLINES
-from ..results import FORMAT
+from ..run.results import FORMAT
 
 
 def check_claims(

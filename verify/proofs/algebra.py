@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy
 
-from ..results import LemmaRecord
+from ..run.results import LemmaRecord
 
 Expr = Any
 

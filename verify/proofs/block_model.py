@@ -15,7 +15,7 @@ from lpsbm.solvers import Dlp, Graph, Log, Plsbm
 from ..case import Case
 from ..claims.notation import Sums, sums
 from ..claims.statement import Comparison
-from ..results import ProofRecord
+from ..run.results import ProofRecord
 from .algebra import ALPHA, LAMBDA, MU, NU, SOUND, Expr, K, identity, lemma, positive, tex, vanishes
 from .counting import Kind, Total, Trial, compare, tested
 

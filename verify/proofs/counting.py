@@ -12,7 +12,7 @@ import sympy
 
 from lpsbm.solvers import EngineError, Log
 
-from ..results import LemmaRecord
+from ..run.results import LemmaRecord
 from .algebra import Expr, identity, lemma, tex, vanishes
 
 TOGETHER = sympy.Symbol("S")

@@ -14,7 +14,7 @@ from lpsbm.solvers.methods import formulas
 
 from ..case import Case
 from ..claims.notation import SpinSums, spin_sums
-from ..results import ProofRecord
+from ..run.results import ProofRecord
 from .algebra import NODES, SOUND, A, B, Expr, identity, lemma, positive, tex, vanishes
 from .counting import Kind, Total, Trial, compare, tested
 

@@ -4,7 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from . import atomic, provenance, summaries
+from lpsbm.solvers.files import atomic
+
+from ..run import provenance
+from . import summaries
 
 
 def publish(results: dict[str, Any], out: Path) -> Path:

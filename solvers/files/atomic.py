@@ -2,24 +2,28 @@
 
 import os
 import sys
+import tempfile
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-
-def write(path: Path, text: str) -> None:
-    write_all(path.parent, {path.name: text})
+from ..errors import InputError
 
 
-def write_all(folder: Path, texts: Mapping[str, str]) -> None:
+def write(path: Path, content: str | bytes) -> None:
+    write_all(path.parent, {path.name: content})
+
+
+def write_all(folder: Path, texts: Mapping[str, str | bytes]) -> None:
     """Every text reaches the disk before the first file is replaced, so a full disk changes nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     drafts = {name: folder / f".{name}.{uuid.uuid4().hex}.draft" for name in texts}
     try:
         for name, draft in drafts.items():
-            with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-                file.write(texts[name])
+            with draft.open("xb") as file:
+                text = texts[name]
+                file.write(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
                 file.flush()
                 os.fsync(file.fileno())
         with _alone_in(folder):
@@ -30,6 +34,15 @@ def write_all(folder: Path, texts: Mapping[str, str]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def require_writable(folder: Path) -> None:
+    """Refuse a folder that cannot be written to, before the work whose results it should hold."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write to this folder: {error.strerror}") from None
 
 
 @contextmanager

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.files import atomic
 
-from .report import atomic
-from .report.provenance import fingerprint, versions
+from .provenance import fingerprint, versions
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")

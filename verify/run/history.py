@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..report import atomic
+from lpsbm.solvers.files import atomic
+
 from ..report.summaries import GROUPS, checks, counted, duration
 
 Run = dict[str, Any]

@@ -4,7 +4,6 @@ import hashlib
 import math
 import shlex
 import shutil
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,16 +12,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from lpsbm.solvers import InputError
+from lpsbm.solvers.files.atomic import require_writable
 
 from ..claims.exhaustive import read_graph6
 from ..conformance.libraries import check_libraries
-from ..report import provenance, publish
+from ..nightly import engines
+from ..nightly.properties import check_claims
+from ..report import publish
 from ..report.summaries import checks
-from ..results import FORMAT
-from ..shards import Pool
-from . import engines, history
-from .properties import check_claims
+from . import history, provenance
+from .pool import Pool
+from .results import FORMAT
 
 SHARE = 0.15
 """Of the budget, for the engines and again for the libraries. The claims get all that is left."""
@@ -139,12 +139,3 @@ class Job:
         words = ["lpsbm", "verify", "--profile", self.profile, "--seed", str(self.seed)]
         words += [word for name in self.claims for word in ("--claim", name)]
         return shlex.join(words + (["--graphs", self.graphs.name] if self.graphs else []))
-
-
-def require_writable(folder: Path) -> None:
-    """Better now than after an hour's work."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot write to this folder: {error.strerror}") from None

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from lpsbm.solvers import InputError
 from lpsbm.solvers.clock import OutOfTime
 
-from ..shards import Pool
+from .pool import Pool
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
