@@ -8,7 +8,7 @@ from lpsbm.solvers import Graph
 from lpsbm.verify import Case
 from lpsbm.verify.case import each
 from lpsbm.verify.claims.check import check
-from lpsbm.verify.claims.claim import shipped
+from lpsbm.verify.claims.loading import shipped
 from lpsbm.verify.claims.witness import confirm
 from lpsbm.verify.run.settings import Run
 

@@ -1,21 +1,22 @@
 """Gather a claim's evidence, reach a verdict, and only then compare it with the expected one."""
 
 import inspect
+import linecache
 import os
 import shlex
 import time
-import traceback
 from contextlib import suppress
 
 from lpsbm.solvers.clock import OutOfTime
 
 from ..case import restore
+from ..run.provenance import explain
 from ..run.results import Coverage, Record, Search, Witness
 from ..run.settings import Run
 from . import exhaustive, sampled
 from .claim import Claim
 from .tally import Tally
-from .witness import confirm, is_shipped
+from .witness import confirm
 
 RAREST = 50
 """A telling feature must show in one case of this many, in each search, and at least once in all."""
@@ -25,13 +26,13 @@ CUT_SHORT = "the run ended before this check did"
 def blank(claim: Claim, run: Run) -> Record:
     """The record of a claim about which nothing is known yet."""
     options = [("claim", claim.id), ("profile", run.profile), ("seed", run.seed)]
-    if is_shipped(claim):
+    if claim.is_shipped:
         file = f"properties/{claim.file.name}"
         rerun = ["lpsbm", "verify", *(f"--{name}={value}" for name, value in options)]
     else:
         file = os.path.relpath(claim.file)
         rerun = ["pytest", file, *(f"--lpsbm-{name}={value}" for name, value in options)]
-    lines, first = claim.text.splitlines(keepends=True), claim.statement.__code__.co_firstlineno
+    lines, first = linecache.getlines(str(claim.file)), claim.statement.__code__.co_firstlineno
     return {
         "id": claim.id,
         "title": claim.title or claim.id,
@@ -63,8 +64,8 @@ def check(claim: Claim, run: Run) -> Record:
         (_simulate if claim.simulated else _search)(claim, run, record)
     except OutOfTime:
         finished = False
-    except Exception:
-        problems.append(traceback.format_exc(limit=-3))
+    except Exception as error:
+        problems.append(explain(error))
     if problems:
         record["verdict"], record["evidence"] = "inconclusive", []
     record["seconds"] = round(time.monotonic() - start, 3)

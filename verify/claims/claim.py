@@ -1,22 +1,18 @@
 """The decorators that turn a statement into a claim, and a claim into a pytest test."""
 
-import hashlib
 import inspect
-import linecache
-import pkgutil
 import re
-import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cache, wraps
-from importlib import import_module
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from types import ModuleType
 from typing import Any, get_args
 
 from lpsbm.solvers import InputError
 
+from ..run.pool import Pool
 from ..run.results import Fault, ProofRecord, Verdict
+from . import loading
 from .exhaustive import Grid
 from .sampled import Sample
 from .telling import Feature
@@ -52,8 +48,6 @@ class Claim:
     telling: Sequence[Feature] = ()
     proof: Callable[[], ProofRecord] | None = None
     simulated: bool = False
-    text: str = field(default="", init=False)
-    """Of the file that states it."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not re.fullmatch(r"\w[\w.-]*", self.id, re.ASCII):
@@ -63,26 +57,25 @@ class Claim:
             raise InputError(f"expect: expected {' or '.join(verdicts)}, got {self.expect!r}")
         if self.fault not in (None, *get_args(Fault)):
             raise InputError(f"fault: expected one of {', '.join(get_args(Fault))}; got {self.fault!r}")
-        text = "".join(linecache.getlines(str(self.file), self.statement.__globals__))
-        object.__setattr__(self, "text", text)
 
     @property
     def file(self) -> Path:
         return Path(self.statement.__code__.co_filename)
 
     @property
-    def portable(self) -> bool:
-        """Whether another process can find it by running its file alone."""
-        listed = claims_in(self.statement.__globals__).get(self.id) is self
-        return listed and bool(self.text) and not _imports_neighbours(self.statement.__globals__, self.file)
+    def is_shipped(self) -> bool:
+        return loading.is_shipped(self.file)
+
+    def can_travel(self, pool: Pool) -> bool:
+        """Whether the pool's workers can import it by name. A cluster has only the shipped claims."""
+        listed = loading.claims_in(self.statement.__globals__).get(self.id) is self
+        return listed and (self.is_shipped or (pool.scheduler is None and self.file.is_file()))
 
     def __repr__(self) -> str:
-        """It names a shard's stored result, so it changes with the file."""
-        return f"<Claim {self.id} {hashlib.sha256(self.text.encode()).hexdigest()[:16]}>"
+        return f"<Claim {self.id}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A worker may lack the file, and pytest imports it under a name that only pytest knows.
-        return _find, (self.text, str(self.file), self.id)
+        return loading.find, (self.file.stem if self.is_shipped else self.file, self.id)
 
 
 def claim(
@@ -106,42 +99,6 @@ def claim(
 def simulated(id: str, *, expect: Verdict, **details: Any) -> Decorator:
     """A claim whose function takes the `Run` and returns a `Simulation`."""
     return _decorator(id=id, expect=expect, simulated=True, **details)
-
-
-def claims_in(namespace: dict[str, Any]) -> dict[str, Claim]:
-    tests = [value for value in namespace.values() if inspect.isfunction(value)]
-    return {test.lpsbm_claim.id: test.lpsbm_claim for test in tests if hasattr(test, "lpsbm_claim")}
-
-
-def shipped() -> dict[str, Claim]:
-    """The claims of `lpsbm.properties`, which is found by its name alone."""
-    modules = pkgutil.iter_modules(import_module("lpsbm.properties").__path__, "lpsbm.properties.")
-    return {
-        id: claim for module in modules for id, claim in claims_in(vars(import_module(module.name))).items()
-    }
-
-
-@cache
-def load(text: str, file: str) -> dict[str, Claim]:
-    """Run the text of a file of claims."""
-    module = ModuleType(f"lpsbm_claims_{hashlib.sha256(text.encode()).hexdigest()[:16]}")
-    module.__file__ = file
-    sys.modules[module.__name__] = module
-    exec(compile(text, file, "exec"), vars(module))
-    return claims_in(vars(module))
-
-
-def _find(text: str, file: str, id: str) -> Claim:
-    return load(text, file)[id]
-
-
-def _imports_neighbours(namespace: dict[str, Any], file: Path) -> bool:
-    """Code from beside the file may be missing on a worker, and a stored shard would not notice its edits."""
-    modules = {inspect.getmodule(value) for value in namespace.values()}
-    others = [module for module in modules if module and not module.__name__.startswith("lpsbm")]
-    paths = {Path(path) for module in others if (path := getattr(module, "__file__", None))} - {file}
-    installed = {Path(prefix) for prefix in (sys.prefix, sys.base_prefix)}
-    return any(installed.isdisjoint(path.parents) for path in paths)
 
 
 def _several(given: Any, kind: type, name: str) -> tuple[Any, ...]:

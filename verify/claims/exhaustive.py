@@ -97,8 +97,8 @@ def search(claim: "Claim", run: Run) -> tuple[list[Tally], int]:
     complete = max((run.amount(grid.nodes) for grid in claim.exhaustive if grid.nodes), default=-1)
     for nodes in sorted({_nodes(shard.graphs[0]) for shard in shards}):
         level = [shard for shard in shards if _nodes(shard.graphs[0]) == nodes]
-        local = nodes <= LOCAL_NODES or not claim.portable
-        for shard, tally in gather(check, level, run.pool, local=local, resume=True):
+        local = nodes <= LOCAL_NODES or not claim.can_travel(run.pool)
+        for shard, tally in gather(check, level, run.pool, local=local, resume=claim.is_shipped):
             tallies[shard.grid].add(tally)
         if any(tally.failure is not None or tally.error or not tally.finished for tally in tallies):
             for shard in shards:

@@ -62,7 +62,7 @@ def search(claim: "Claim", run: Run) -> dict[int, Tally]:
         for index, count in enumerate(counts)
         for start in range(0, count, PIECE)
     ]
-    local = max(counts, default=0) <= PIECE or claim.expect == "refuted" or not claim.portable
+    local = max(counts, default=0) <= PIECE or claim.expect == "refuted" or not claim.can_travel(run.pool)
     tallies: dict[int, Tally] = {}
     for piece, tally in gather(check, pieces, run.pool, local=local):
         tallies.setdefault(piece.sample, Tally()).add(tally)

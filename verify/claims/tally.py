@@ -1,7 +1,6 @@
 """Put cases to a statement, and count them."""
 
 import json
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -12,6 +11,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from ..case import Case, Many, each, graph_of, restore, store
 from ..run.pool import Pool
+from ..run.provenance import explain
 from ..run.results import Coverage, Search
 from .oracle import asking
 from .statement import Statement, conclusions
@@ -50,8 +50,7 @@ class Tally:
             self.rejected += size
             return None
         except Exception as error:
-            cause = "".join(traceback.format_exception(error, limit=-3))
-            raise Crash(f"the statement raised on {_single(case, (0, 0))}:\n{cause}") from error
+            raise Crash(f"the statement raised on {_single(case, (0, 0))}:\n{explain(error)}") from error
         failed = ~np.broadcast_to(reduce(np.logical_and, [part.holds for part in said]), shape)
         self.add(
             Tally(

@@ -63,12 +63,8 @@ def describe(witness: Witness) -> str:
     return "\n".join(f"  {line}" for line in lines)
 
 
-def is_shipped(claim: Claim) -> bool:
-    return claim.file.parent.name == "properties" and bool(claim.paper)
-
-
 def _origin(claim: Claim) -> list[str]:
-    return [] if is_shipped(claim) else ["--claims", os.path.relpath(claim.file)]
+    return [] if claim.is_shipped else ["--claims", os.path.relpath(claim.file)]
 
 
 def _fields(case: Case) -> dict[str, Any]:

@@ -6,7 +6,6 @@ The exit code is 0 if it still refutes the claim, and 1 if it no longer does.
 import argparse
 import json
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -89,13 +88,7 @@ def _read(source: str) -> dict[str, Any]:
 
 
 def _claims(own: Path | None) -> dict[str, "Claim"]:
-    import tokenize
+    from ..claims.loading import load, shipped
 
-    from ..claims.claim import load, shipped
-
-    claims = shipped()
-    if own:
-        sys.path.insert(0, str(own.resolve().parent))  # As pytest does, for the file's own imports.
-        with tokenize.open(own) as file:
-            claims |= load(file.read(), str(own))
+    claims = shipped() | (load(own) if own else {})
     return {id: claim for id, claim in claims.items() if not claim.simulated}

@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import sys
+import traceback
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
@@ -20,6 +21,13 @@ def stamp(results: dict[str, Any]) -> dict[str, Any]:
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     about = {"code": fingerprint(), "machine": machine, "versions": versions()}
     return dict(_anonymous(results | {key: results.get(key, value) for key, value in about.items()}))
+
+
+def explain(error: BaseException) -> str:
+    """An error for a report: what it was, and then the last calls, with the names of their files only."""
+    calls = traceback.extract_tb(error.__traceback__, limit=-3)
+    places = [f"  {Path(call.filename).name}:{call.lineno}, in {call.name}: {call.line}" for call in calls]
+    return "\n".join([f"{type(error).__name__}: {error}", *places])
 
 
 def versions() -> dict[str, str]:
