@@ -11,15 +11,17 @@ from ..exact.star_mesh import Floats
 from ..limits import TIME_LIMIT
 from ..models import UNLABELED, Graph, Lsbm
 from ..models.fields import integer
-from .common import Estimate, adjacency, decided, edge_weights, generator, positive, unsettled
+from .common import Estimate, adjacency, decided, edge_weights, generator, not_converged, positive
 from .formulas import centring
 
-_CERTAIN = 1 - 2.0**-52
+_ALMOST_ONE = 1 - 2.0**-52  # Keeps arctanh finite.
 _BLOCK = 8192  # Edges whose temporary arrays fit in the cache.
 
 
 @dataclass(frozen=True, eq=False)
 class Beliefs(Estimate):
+    """The result of belief propagation."""
+
     marginals: Floats = field(repr=False)
     sweeps: int
 
@@ -47,30 +49,31 @@ def belief_propagation(
     clock, rng, tolerance = Clock(time_limit), generator(seed), positive(tolerance, "tolerance")
     max_sweeps, n, w = integer(max_sweeps, "max sweeps", 1, 10**9), model.graph.nodes, edge_weights(model)
     _require_possible(model, w)
-    w = np.tanh(positive(beta, "beta") * np.arctanh(w * _CERTAIN)) * _CERTAIN
-    pins = np.array([0, np.inf, -np.inf])[model.labels + 1]
-    ends, crowding = np.ascontiguousarray(model.graph.ends.T), float(centring(model.a, model.b, n))
-    # pulls[s, e] is what edge e adds to the field h of its end s: arctanh(tanh βJ · tanh h) of the other end.
-    pulls = np.zeros(ends.shape) if pins.any() else rng.normal(0, 0.1, ends.shape) * w
+    w = np.tanh(positive(beta, "beta") * np.arctanh(w * _ALMOST_ONE)) * _ALMOST_ONE
+    pins = np.array([0, np.inf, -np.inf])[model.labels + 1]  # The fields of free, +1 and −1 spins.
+    ends, centre = np.ascontiguousarray(model.graph.ends.T), float(centring(model.a, model.b, n))
+    # messages[s, e] is what edge e adds to the field h of its end s: arctanh(tanh βJ · tanh h of the other).
+    messages = np.zeros(ends.shape) if pins.any() else rng.normal(0, 0.1, ends.shape) * w
     move, last = np.zeros((2, *ends.shape))
     mean_field, sweeps, change = 0.0, 0, np.inf
     while True:
-        h = pins + np.bincount(ends.ravel(), pulls.ravel(), n) - mean_field
+        h = pins + np.bincount(ends.ravel(), messages.ravel(), n) - mean_field
         if change <= tolerance or sweeps == max_sweeps or not clock.left:
             break
         for start in range(0, len(w), _BLOCK):
             edges = np.s_[..., start : start + _BLOCK]
-            move[edges] = np.arctanh(np.tanh(h[ends[edges]] - pulls[edges]) * w[edges])[::-1] - pulls[edges]
-        shift = crowding * np.tanh(h).sum() - mean_field
+            cavity = h[ends[edges]] - messages[edges]
+            move[edges] = np.arctanh(np.tanh(cavity) * w[edges])[::-1] - messages[edges]
+        shift = centre * np.tanh(h).sum() - mean_field
         change = max(move.max(initial=0), -move.min(initial=0), abs(shift))
         # The mean field lags a sweep, which can swing all spins to and fro. Half a step ends that.
-        if crowding and np.einsum("se,se", move, last) < 0:
+        if centre and np.einsum("se,se", move, last) < 0:
             move, shift = np.divide(move, 2, out=move), shift / 2
-        pulls += move
+        messages += move
         mean_field, sweeps, move, last = mean_field + shift, sweeps + 1, last, move
     spins = np.tanh(h)
     signed = np.array([spins, -spins]).T
-    message = None if change <= tolerance else unsettled(change, sweeps)
+    message = None if change <= tolerance else not_converged(change, sweeps)
     return Beliefs(decided(signed > tolerance), message, (1 + signed) / 2, sweeps)
 
 
@@ -78,8 +81,9 @@ def _require_possible(model: Lsbm, w: Floats) -> None:
     """Edges with w = ±1 and pins fix spins for certain. No chain of them may join a spin to its opposite."""
     from scipy.sparse.csgraph import connected_components
 
-    telling = [not model.a * mu * model.b * nu for mu, nu in zip(model.mu, model.nu, strict=True)]
-    if not (certain := np.array(telling)[model.edge_labels]).any():
+    decisive = [0 in (model.a * mu, model.b * nu) for mu, nu in zip(model.mu, model.nu, strict=True)]
+    certain = np.array(decisive)[model.edge_labels]
+    if not certain.any():
         return
     # Node 2i says that spin i is +1, and 2i + 1 that it is −1. Spin n is +1, and holds the pins.
     n, pinned = model.graph.nodes, np.flatnonzero(model.labels != UNLABELED)

@@ -14,6 +14,8 @@ from .formulas import weight
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """What every method returns: a class for each node, and whether the method converged."""
+
     assignment: list[int | None] = field(repr=False)
     """Each node's class, or `None` where the method does not decide."""
     message: str | None
@@ -29,13 +31,14 @@ class Estimate:
 
 
 def decided(best: Mask) -> list[int | None]:
-    """The class of each row that has exactly one."""
+    """Each node's class where its row of `best` marks exactly one, and `None` elsewhere."""
     choice = best.argmax(axis=1).astype(object)
     choice[best.sum(axis=1) != 1] = None
     return list(choice.tolist())
 
 
-def unsettled(change: float, sweeps: int) -> str:
+def not_converged(change: float, sweeps: int) -> str:
+    """The message of an iteration that was stopped early."""
     return (
         f"not converged: values still moved by {change:.2g} after {sweeps:,} sweeps; "
         "allow more sweeps or more time"
@@ -62,7 +65,7 @@ def adjacency(graph: Graph, weights: Floats) -> Any:
 
 
 def edge_weights(model: Lsbm) -> Floats:
-    """w of each edge, for a method that cannot hold the sizes."""
+    """The weight w of each edge. The methods that use it cannot fix class sizes, so those are refused."""
     if model.sizes is not None:
         raise InputError("sizes: this method cannot fix them; leave them out, or use the exact oracle")
     table = np.zeros(len(model.mu))

@@ -29,7 +29,7 @@ def overlap(truth: Classes, assignment: Classes) -> float:
 
 
 def matching(table: Ints) -> Ints:
-    """A column for each row, with the greatest total."""
+    """A distinct column for each row of `table`, chosen so that their entries have the greatest total."""
     from scipy.optimize import linear_sum_assignment
 
     return np.asarray(linear_sum_assignment(table, maximize=True)[1])

@@ -19,11 +19,13 @@ from ..models.model import Labels
 from .common import Estimate, decided, generator, positive
 
 FOLDS = 5
-_TIE_WORK = 2_000_000
+_TIE_WORK = 2_000_000  # The most multiplications spent on settling apparent ties.
 
 
 @dataclass(frozen=True, eq=False)
 class Propagation(Estimate):
+    """The result of label propagation."""
+
     scores: Floats = field(repr=False)
     error: float
     """No score is further than this from (I + 2λL)⁻¹Y."""
@@ -103,7 +105,7 @@ def _candidates(graph: Graph) -> list[Fraction]:
 def _validate(
     laplacian: Laplacian, y: Mask, candidates: list[Fraction], rng: "np.random.Generator", clock: Clock
 ) -> dict[Fraction, float]:
-    """The share of labels that each λ predicts from the other folds. A tie earns its share."""
+    """The share of labels that each λ predicts from the other folds. A tie of t classes counts 1/t."""
     labeled = rng.permutation(np.flatnonzero(y.any(axis=1)))
     shares: dict[Fraction, float] = {}
     for lam in candidates:

@@ -17,11 +17,13 @@ from .common import generator
 MAX_EDGES = 100_000_000
 
 Drawn = TypeVar("Drawn", Plsbm, Lsbm)
-Law = Sequence[Number]
+Probabilities = Sequence[Number]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample(Generic[Drawn]):
+    """A graph drawn from a block model, with the classes that it was drawn from."""
+
     model: Drawn
     """What was observed, with the true parameters and free sizes."""
     truth: Ints
@@ -39,7 +41,7 @@ class Sample(Generic[Drawn]):
 
 
 def sample_sbm(
-    nodes: int, *, pi: Sequence[Law], gamma: Law, sizes: Sizes = None, seed: int = 0
+    nodes: int, *, pi: Sequence[Probabilities], gamma: Probabilities, sizes: Sizes = None, seed: int = 0
 ) -> Sample[Plsbm]:
     """The PLSBM with no labels."""
     return sample_plsbm(nodes, pi=pi, gamma=gamma, alpha=1, labeled=0, sizes=sizes, seed=seed)
@@ -48,8 +50,8 @@ def sample_sbm(
 def sample_plsbm(
     nodes: int,
     *,
-    pi: Sequence[Law],
-    gamma: Law,
+    pi: Sequence[Probabilities],
+    gamma: Probabilities,
     alpha: Number,
     labeled: Number,
     sizes: Sizes = None,
@@ -69,28 +71,40 @@ def sample_plsbm(
             graph, classes=k, pi=pi, gamma=gamma, alpha=alpha, pairs="unordered", labels=labels, sizes=sizes
         )
 
-    law = model(Graph(nodes), None, sizes)
-    nodes = law.graph.nodes
-    truth = _classes(nodes, law.gamma, law.sizes, rng)
-    graph = _graph(truth, np.array(law.pi, float), rng)
+    parameters = model(Graph(nodes), None, sizes)
+    nodes = parameters.graph.nodes
+    truth = _classes(nodes, parameters.gamma, parameters.sizes, rng)
+    graph = _graph(truth, np.array(parameters.pi, float), rng)
     shown = rng.choice(nodes, round(nodes * probability(labeled, "labeled")), replace=False)
-    slips = (rng.random(len(shown)) >= float(law.alpha)) * rng.integers(1, max(k, 2), len(shown))
+    wrong = rng.random(len(shown)) >= float(parameters.alpha)
+    other_class = (truth[shown] + rng.integers(1, max(k, 2), len(shown))) % k
     labels = np.full(nodes, None)
-    labels[shown] = (truth[shown] + slips) % k
+    labels[shown] = np.where(wrong, other_class, truth[shown])
     return Sample(model(graph, labels.tolist(), None), truth)
 
 
 def sample_lsbm(
-    nodes: int, *, a: Number, b: Number, mu: Law, nu: Law, sizes: Sizes = None, seed: int = 0
+    nodes: int,
+    *,
+    a: Number,
+    b: Number,
+    mu: Probabilities,
+    nu: Probabilities,
+    sizes: Sizes = None,
+    seed: int = 0,
 ) -> Sample[Lsbm]:
     """Edges with probability a/n within a class and b/n across, labeled by the laws `mu` and `nu`."""
-    rng, law = generator(seed), Lsbm(Graph(nodes), a=a, b=b, mu=mu, nu=nu, sizes=sizes)
-    truth = _classes(law.graph.nodes, [Fraction(1, 2)] * 2, law.sizes, rng)
-    graph = _graph(truth, np.array([[law.a, law.b], [law.b, law.a]], float) / len(truth), rng)
-    return _label_edges(graph, truth, law, rng)
+    rng, parameters = generator(seed), Lsbm(Graph(nodes), a=a, b=b, mu=mu, nu=nu, sizes=sizes)
+    truth = _classes(parameters.graph.nodes, [Fraction(1, 2)] * 2, parameters.sizes, rng)
+    graph = _graph(
+        truth, np.array([[parameters.a, parameters.b], [parameters.b, parameters.a]], float) / len(truth), rng
+    )
+    return _label_edges(graph, truth, parameters, rng)
 
 
-def sample_regular_lsbm(nodes: int, *, degree: int, mu: Law, nu: Law, seed: int = 0) -> Sample[Lsbm]:
+def sample_regular_lsbm(
+    nodes: int, *, degree: int, mu: Probabilities, nu: Probabilities, seed: int = 0
+) -> Sample[Lsbm]:
     """A random regular graph, in which only the edge labels depend on the spins: a = b = `degree`."""
     import networkx
 
@@ -98,13 +112,13 @@ def sample_regular_lsbm(nodes: int, *, degree: int, mu: Law, nu: Law, seed: int 
     degree = integer(degree, "degree", 0, min(empty.nodes - 1, 2 * MAX_EDGES // empty.nodes))
     if degree * empty.nodes % 2:
         raise InputError("degree: no regular graph has an odd degree and an odd number of nodes")
-    law = Lsbm(empty, a=degree, b=degree, mu=mu, nu=nu)
+    parameters = Lsbm(empty, a=degree, b=degree, mu=mu, nu=nu)
     # Pairing stubs at random hardly ever finishes on a dense graph, so that is drawn by its complement.
     sparse = min(degree, empty.nodes - 1 - degree)
     drawn = networkx.random_regular_graph(sparse, empty.nodes, seed=int(rng.integers(2**63)))
     edges = (drawn if sparse == degree else networkx.complement(drawn)).edges
     graph = Graph.of_arrays(empty.nodes, np.array(sorted(edges)))
-    return _label_edges(graph, rng.integers(2, size=empty.nodes), law, rng)
+    return _label_edges(graph, rng.integers(2, size=empty.nodes), parameters, rng)
 
 
 def _classes(nodes: int, gamma: Sequence[Fraction], sizes: Sizes, rng: "np.random.Generator") -> Ints:
@@ -132,9 +146,12 @@ def _graph(truth: Ints, pi: Floats, rng: "np.random.Generator") -> Graph:
     return Graph.of_arrays(len(truth), np.column_stack(np.divmod(keys, len(truth))))
 
 
-def _label_edges(graph: Graph, truth: Ints, law: Lsbm, rng: "np.random.Generator") -> Sample[Lsbm]:
+def _label_edges(graph: Graph, truth: Ints, parameters: Lsbm, rng: "np.random.Generator") -> Sample[Lsbm]:
     same = truth[graph.ends[:, 0]] == truth[graph.ends[:, 1]]
     labels = np.empty(len(same), np.int64)
-    for edges, shares in ((same, law.mu), (~same, law.nu)):
+    for edges, shares in ((same, parameters.mu), (~same, parameters.nu)):
         labels[edges] = rng.choice(len(shares), edges.sum(), p=np.array(shares, float))
-    return Sample(Lsbm(graph, labels.tolist(), a=law.a, b=law.b, mu=law.mu, nu=law.nu), truth)
+    return Sample(
+        Lsbm(graph, labels.tolist(), a=parameters.a, b=parameters.b, mu=parameters.mu, nu=parameters.nu),
+        truth,
+    )

@@ -17,11 +17,13 @@ from .formulas import centring
 
 _TOLERANCE = 1e-12
 _NOISE = 1e-8
-"""Of the largest entry. A vector's error is its residual over the spectral gap, so it has this margin."""
+"""An entry below this share of the largest has no reliable sign: the error is the residual over the gap."""
 
 
 @dataclass(frozen=True, eq=False)
 class Split(Estimate):
+    """The result of the spectral method."""
+
     vector: Floats = field(repr=False)
     eigenvalue: float | None
     trimmed: list[int] = field(repr=False)
@@ -59,7 +61,8 @@ def spectral(
         except OutOfTime:
             message = "not converged: no eigenvector was found within the limits; allow more time"
     pins = np.array([0, 1, -1])[model.labels + 1]
-    vector *= np.sign(pins @ vector or vector[abs(vector).argmax()])
+    agreement = pins @ vector
+    vector *= np.sign(agreement if agreement != 0 else vector[abs(vector).argmax()])
     assignment = decided(_NOISE * abs(vector).max() < np.array([vector, -vector]).T)
     return Split(assignment, message, vector, eigenvalue, np.flatnonzero(trimmed).tolist())
 
@@ -73,7 +76,7 @@ def eigenpairs(
     rng: "np.random.Generator",
     clock: Clock,
 ) -> tuple[Floats, Floats]:
-    """The largest of a symmetric operator, by value (`"LA"`) or by magnitude (`"LM"`)."""
+    """The `count` largest eigenpairs of a symmetric operator, by value (`"LA"`) or magnitude (`"LM"`)."""
     from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
     if size <= max(100, 4 * count):

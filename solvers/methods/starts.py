@@ -12,16 +12,16 @@ from ..models.fields import Ints
 from .measures import matching
 from .spectrum import eigenpairs
 
-_DOUBT = 0.1
+_SMOOTHING = 0.1  # The probability that a start spreads evenly over the classes.
 
 
-def beginnings(matrix: Any, y: Mask, rng: "np.random.Generator", clock: Clock) -> Iterator[Floats]:
-    """Class probabilities, without end: spectral clusters, the labels, bands of degree, and random ones."""
+def starting_points(matrix: Any, y: Mask, rng: "np.random.Generator", clock: Clock) -> Iterator[Floats]:
+    """An endless series of starts, from spectral clusters, the labels, bands of degree and chance."""
     (n, k), degrees, soften = y.shape, matrix.sum(axis=1), partial(_soften, y)
     points = _embedding(matrix, k, rng, clock)
     yield soften(_cluster(points, k, rng, clock))
     if y.any():
-        yield np.where(y.any(axis=1, keepdims=True), (1 - _DOUBT) * y + _DOUBT / k, 1 / k)
+        yield np.where(y.any(axis=1, keepdims=True), (1 - _SMOOTHING) * y + _SMOOTHING / k, 1 / k)
     yield soften(np.argsort(np.argsort(degrees, kind="stable")) * k // n)
     # Directions alone find the classes when degrees vary widely.
     directions = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-300)
@@ -54,7 +54,7 @@ def _soften(y: Mask, clusters: Ints) -> Floats:
     hard = np.arange(y.shape[1])[:, None] == clusters
     if y.any():
         hard = hard[matching(y.T.astype(float) @ hard.T).tolist()]
-    return np.asarray((1 - _DOUBT) * hard.T + _DOUBT / y.shape[1])
+    return np.asarray((1 - _SMOOTHING) * hard.T + _SMOOTHING / y.shape[1])
 
 
 def _embedding(matrix: Any, count: int, rng: "np.random.Generator", clock: Clock) -> Floats:

@@ -20,8 +20,8 @@ from ..models.energy import Table
 from ..models.fields import integer, quote
 from ..models.model import Labeled, Labels
 from ..models.plsbm import PAIRS
-from .common import Estimate, adjacency, decided, generator, positive, unsettled
-from .starts import beginnings, resplits
+from .common import Estimate, adjacency, decided, generator, not_converged, positive
+from .starts import resplits, starting_points
 
 _TRIAL_SWEEPS = 20
 _TINY = 1e-300
@@ -36,9 +36,10 @@ class Parameters(NamedTuple):
 
 
 class Steps(Labeled):
-    """The steps on one graph. `q` is nodes × classes; an object array of fractions keeps them exact.
+    """The E-step, the M-step and the ELBO on one graph.
 
-    `around` is `neighbours(q)`, for callers that have it already.
+    `q` is nodes × classes; an object array of fractions keeps the results exact. `around` is
+    `neighbours(q)`, for callers that have it already.
     """
 
     def __init__(
@@ -48,12 +49,13 @@ class Steps(Labeled):
         graph.require_unweighted()
         if pairs not in ("ordered", "unordered"):
             raise InputError(f"pairs: got {quote(pairs)}. {PAIRS}")
-        self.pairs, self.ordered = pairs, int(pairs == "ordered")
+        self.pairs = pairs
         self.matrix = adjacency(graph, np.ones(len(graph.ends)))
         self.y = (np.arange(self.classes)[:, None] == self.labels).T
-        self.shown = self.y.nonzero()
+        self.label_cells = self.y.nonzero()
 
     def neighbours(self, q: Table) -> Table:
+        """Each node's expected number of neighbours in each class."""
         if q.dtype == object:
             return np.asarray(self.matrix.toarray().astype(int) @ q)
         if self.classes > _NARROW:
@@ -62,20 +64,24 @@ class Steps(Labeled):
 
     def m_step(self, q: Table, around: Table | None = None) -> Parameters:
         """The Π, γ and α that maximise the ELBO."""
-        edges, gaps = self._counts(q, around)
-        pi = edges / np.where(edges + gaps == 0, 1, edges + gaps)
-        right = q[self.shown]
+        edges, non_edges = self._counts(q, around)
+        pi = edges / np.where(edges + non_edges == 0, 1, edges + non_edges)
+        right = q[self.label_cells]
         return Parameters(pi, q.sum(axis=0) / len(q), right.sum() / len(right) if len(right) else None)
 
     def log_weights(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
         """ln of the E-step, before it is normalised."""
         around = self.neighbours(q) if around is None else around
-        edge, gap = _log(parameters.pi), _log(1 - parameters.pi)
-        pairs = edge @ around.T + gap @ (q.sum(axis=0) - q - around).T
-        total = (1 + self.ordered) * pairs.T + (_log(parameters.gamma) + self.ordered * gap.diagonal())
+        edge, non_edge = _log(parameters.pi), _log(1 - parameters.pi)
+        pairs = (edge @ around.T + non_edge @ (q.sum(axis=0) - q - around).T).T
+        if self.pairs == "ordered":
+            # Each pair counts in both directions, and a node is a non-edge with itself.
+            total = 2 * pairs + (_log(parameters.gamma) + non_edge.diagonal())
+        else:
+            total = pairs + _log(parameters.gamma)
         if parameters.alpha is not None:
             right, wrong = self._label_logs(parameters.alpha)
-            total[self.shown] += right - wrong
+            total[self.label_cells] += right - wrong
         return np.asarray(total)
 
     def e_step(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
@@ -86,22 +92,26 @@ class Steps(Labeled):
 
     def elbo(self, q: Table, parameters: Parameters, around: Table | None = None) -> Any:
         """E_q ln P(graph, labels, z) plus the entropy of q: a lower bound on ln P(graph, labels)."""
-        edges, gaps = self._counts(q, around)
-        total = (edges * _log(parameters.pi) + gaps * _log(1 - parameters.pi)).sum() / (2 - self.ordered)
+        edges, non_edges = self._counts(q, around)
+        total = (edges * _log(parameters.pi) + non_edges * _log(1 - parameters.pi)).sum()
+        if self.pairs == "unordered":
+            total /= 2
         total += q.sum(axis=0) @ _log(parameters.gamma) - (q * _log(q)).sum()
         if parameters.alpha is not None:
             right, wrong = self._label_logs(parameters.alpha)
-            total += q[self.shown].sum() * right + (1 - q[self.shown]).sum() * wrong
+            total += q[self.label_cells].sum() * right + (1 - q[self.label_cells]).sum() * wrong
         return total
 
     def _counts(self, q: Table, around: Table | None) -> tuple[Table, Table]:
         """The expected ordered pairs with and without an edge, by the two classes."""
         around, sizes = self.neighbours(q) if around is None else around, q.sum(axis=0)
         edges = q.T @ around
-        gaps = np.outer(sizes, sizes) - q.T @ q - edges + self.ordered * np.diag(sizes)
+        non_edges = np.outer(sizes, sizes) - q.T @ q - edges
+        if self.pairs == "ordered":
+            non_edges = non_edges + np.diag(sizes)
         if q.dtype == object:
-            return edges, gaps
-        return (edges + edges.T) / 2, ((gaps + gaps.T) / 2).clip(0)
+            return edges, non_edges
+        return (edges + edges.T) / 2, ((non_edges + non_edges.T) / 2).clip(0)
 
     def _label_logs(self, alpha: Any) -> Table:
         return _log(np.array([alpha, (1 - alpha) / max(self.classes - 1, 1)]))
@@ -109,6 +119,8 @@ class Steps(Labeled):
 
 @dataclass(frozen=True, eq=False)
 class Fit(Estimate):
+    """The result of variational EM."""
+
     marginals: Floats = field(repr=False)
     pi: Floats
     gamma: Floats
@@ -174,15 +186,15 @@ def vem(
             if not trials.left:
                 return
 
-    best = max(tried(beginnings(steps.matrix, steps.y, rng, trials), starts), key=_Ascent.height)
+    best = max(tried(starting_points(steps.matrix, steps.y, rng, trials), starts), key=_Ascent.elbo)
     again = tried(resplits(steps.matrix, steps.y, best.q, rng, trials), starts // 2)
-    best, hurried = max(chain([best], again), key=_Ascent.height), not trials.left
+    best, out_of_time = max(chain([best], again), key=_Ascent.elbo), not trials.left
     best.climb(max_sweeps, tolerance, clock)
     q, (pi, gamma, alpha) = best.q, best.parameters
-    message = "not converged: time ran out before every start was tried" if hurried else None
+    message = "not converged: time ran out before every start was tried" if out_of_time else None
     return Fit(
         decided(q >= q.max(axis=1)[:, None] - tolerance),
-        message if best.change <= tolerance else unsettled(best.change, len(best.trace) - 1),
+        message if best.change <= tolerance else not_converged(best.change, len(best.trace) - 1),
         q,
         pi,
         gamma,
@@ -201,7 +213,7 @@ class _Ascent:
         self.trace = [self._move_to(np.asfortranarray(q))]
         self.previous = self.q
 
-    def height(self) -> float:
+    def elbo(self) -> float:
         return self.trace[-1]
 
     def _move_to(self, q: Floats) -> float:
@@ -223,16 +235,16 @@ class _Ascent:
             self.trace.append(elbo)
 
     def _proposals(self, here: Floats, direction: Floats) -> Iterator[Floats]:
-        """Boldest first. Moves that keep their heading gather momentum, as in Nesterov's method."""
+        """The next points to try, longest move first. Moves in a steady direction gather momentum."""
         last = here - self.previous
-        heading = (direction * last).sum()
-        if heading > 0:
+        alignment = (direction * last).sum()
+        if alignment > 0:
             self.streak += 1
             q = (here + direction + self.streak / (self.streak + 3) * last).clip(0)
             yield q / q.sum(axis=1)[:, None]
         self.streak = 0
         # A move that undoes the last one is an oscillation, which half a step ends.
-        for halvings in range(int(heading < 0), 60):
+        for halvings in range(1 if alignment < 0 else 0, 60):
             yield here + direction / 2**halvings
 
 
