@@ -6,7 +6,9 @@ import subprocess
 import tempfile
 import warnings
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +86,7 @@ def formulate(energy: Energy, clock: Clock) -> tuple[Any, list[list[Any]]]:
     # The pairs between two classes are those within their union, less those within each.
     g = energy.pair_table.tolist()
     prices = {(a, b): g[a][b] for a, b in combinations(classes, 2)}
-    for group, price in [*prices.items(), *(((k,), 2 * g[k][k] - sum(g[k])) for k in classes)]:
+    for group, price in [*prices.items(), *(((k,), 2 * g[k][k] - reduce(add, g[k])) for k in classes)]:
         if price:
             name = "_".join(map(str, group))
             has = [problem.add_variable(f"size_{name}_is_{s}", cat=pulp.LpBinary) for s in range(n + 1)]

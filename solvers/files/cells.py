@@ -20,7 +20,7 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 class Cells(NamedTuple):
     texts: list[str]
-    """The first is the empty one."""
+    """Each distinct text once. The first is the empty text."""
     codes: NDArray[np.int32]
     """A position in `texts` for each cell, row after row."""
     widths: Ints
@@ -59,7 +59,7 @@ def _by_csv(text: str, delimiter: str) -> Cells:
 
 
 def _by_numpy(text: str, delimiter: str) -> Cells | None:
-    """The same several times as fast, by sorting hashes. `None` for a text whose quotes protect anything."""
+    """Cut by sorting hashes, which is several times as fast as `csv`. `None` if the text needs `csv`."""
     data = f"\n{text}\n{'':\0<8}".encode()  # Line 0 puts the empty text first.
     octets = np.frombuffer(data, np.uint8)
     (starts,) = ((octets == ord(delimiter)) | (octets == ord("\n"))).nonzero()

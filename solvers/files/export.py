@@ -1,7 +1,8 @@
 """A problem as an integer program in an LP or MPS file, for any solver to confirm an answer."""
 
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -49,31 +50,40 @@ def export(
 
 
 def _program(model: Model) -> Any:
-    """Costs are complex while it is built: the imaginary part counts factors of 0, which must cancel."""
+    """The integer program. A cost of ln 0 fits no objective, so a constraint makes those cancel."""
     import pulp
 
     from ..engines.ilp import formulate
 
-    unit = model.unit
-    energy = model.energy().map(
-        np.vectorize(lambda cost: _cost(cost if isinstance(cost, Log) else int(cost) * unit), [complex])
-    )
+    energy, unit = model.energy(), model.unit
     problem, _ = formulate(energy, Clock(None))
     z = np.repeat(range(model.classes), model.sizes or [model.graph.nodes] + [0] * (model.classes - 1))[None]
     # Solvers disagree on the sign of a constant in MPS, so a fixed variable carries it.
     one = problem.add_variable("one", lowBound=1, upBound=1)
-    costs = {**problem.objective, one: complex(model.sense * _cost(model.score(z)[0]) - energy.at(z)[0])}
-    problem.setObjective(
-        pulp.LpAffineExpression({x: cost.real for x, cost in costs.items() if cost.real or x is one})
-    )
-    if zeros := {x: cost.imag for x, cost in costs.items() if cost.imag}:
+
+    def total(part: Callable[[Any], float]) -> dict[Any, float]:
+        """One part of each variable's cost, with the constant that the energy leaves out."""
+
+        def of(cost: Any) -> float:
+            return part(cost if isinstance(cost, Log) else int(cost) * unit)
+
+        constant = model.sense * part(model.score(z)[0]) - energy.map(np.vectorize(of, [float])).at(z)[0]
+        return {x: value for x, cost in problem.objective.items() if (value := of(cost))} | {one: constant}
+
+    finite, zeros = total(_finite), total(_zeros)
+    problem.setObjective(pulp.LpAffineExpression(finite))
+    if any(zeros.values()):
         problem += pulp.LpAffineExpression(zeros) == 0, "possible"
     return problem
 
 
-def _cost(value: Any) -> complex:
-    if isinstance(value, Log):
-        return complex(float(value.finite), value.zeros)
-    if value and not 1e-300 < abs(value) < 1e300:
-        raise InputError(f"the cost {quote(value)} does not fit the floats of an LP or MPS file")
-    return complex(value)
+def _zeros(cost: Log | Fraction) -> float:
+    return cost.zeros if isinstance(cost, Log) else 0
+
+
+def _finite(cost: Log | Fraction) -> float:
+    if isinstance(cost, Log):
+        return float(cost.finite)
+    if cost and not 1e-300 < abs(cost) < 1e300:
+        raise InputError(f"the cost {quote(cost)} does not fit the floats of an LP or MPS file")
+    return float(cost)

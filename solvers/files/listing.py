@@ -30,7 +30,7 @@ class Listing:
     named_by: str | None = None
     """The attribute that names the nodes, provided that it tells them apart."""
     lines: Ints | None = None
-    """Where each edge stands in a table. There, an empty cell is no default weight."""
+    """Each edge's line, if the file is a table. A missing weight is then an error, and not 1."""
     notes: list[str] = field(default_factory=list)
 
     def where(self, e: int) -> str:

@@ -45,9 +45,8 @@ def listing(graph: Any, nodes: Sequence[Hashable] | None) -> Listing:
     rows = list(graph.edges(data=True))
     ends = list(chain.from_iterable(map(itemgetter(0, 1), rows)))
     records = [record for _, record in graph.nodes(data=True)]
-    return of_records(
-        list(graph), records, ends, [row[2] for row in rows], arcs=len(rows) * graph.is_directed()
-    )
+    arcs = len(rows) if graph.is_directed() else 0
+    return of_records(list(graph), records, ends, [row[2] for row in rows], arcs=arcs)
 
 
 def _matrix(matrix: Any, names: Sequence[Hashable] | None) -> Listing:
@@ -126,7 +125,7 @@ def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
         found = of_records(nodes, (), ends, ())
     except InputError as error:
         advice = "; with a sequence of labels the nodes are 0, 1 and so on, so for other names give a dict"
-        raise InputError(f"graph: {error}{advice * isinstance(nodes, range)}") from None
+        raise InputError(f"graph: {error}{advice if isinstance(nodes, range) else ''}") from None
     except TypeError as error:
         raise InputError(f"graph: a node's name must be hashable: {error}") from None
     if 3 in widths:

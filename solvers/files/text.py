@@ -89,6 +89,8 @@ def alike(names: Sequence[str], what: str) -> list[str]:
 
 
 def some(values: Iterable[object], most: int = 6) -> str:
-    """The first few, for a message."""
-    shown = list(islice(values, most + 1))
-    return ", ".join(map(quote, shown[:most])) + ", ..." * (len(shown) > most) or "none"
+    """The first few values, quoted for a message."""
+    shown = list(map(quote, islice(values, most + 1)))
+    if len(shown) > most:
+        shown[-1] = "..."
+    return ", ".join(shown) or "none"

@@ -26,9 +26,8 @@ def read(text: str) -> Listing:
     nodes, edges = graph.get(("node",), []), graph.get(("edge",), [])
     ids = [node.pop("id", None) for node in nodes]
     ends = [edge.pop(end, None) for edge in edges for end in ("source", "target")]
-    return of_records(
-        ids, nodes, ends, edges, arcs=len(edges) * (graph.get("directed") == "1"), named_by="label"
-    )
+    arcs = len(edges) if graph.get("directed") == "1" else 0
+    return of_records(ids, nodes, ends, edges, arcs=arcs, named_by="label")
 
 
 def _parse(text: str) -> dict[Any, Any]:

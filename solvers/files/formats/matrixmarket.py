@@ -25,17 +25,16 @@ def read(text: str) -> Listing:
         )
     dense, pattern, symmetric = (name in banner[0].lower() for name in ("array", "pattern", "symmetric"))
     table = tables.parse(re.sub(r"\n[ \t]+", "\n", text), "space")
-    if not len(table) or len(table.sample[0]) != 3 - dense:
-        raise InputError(
-            f"expected the numbers of rows, columns{' and entries' * (not dense)} after the comments"
-        )
+    if not len(table) or len(table.sample[0]) != (2 if dense else 3):
+        counted = "rows and columns" if dense else "rows, columns and entries"
+        raise InputError(f"expected the numbers of {counted} after the comments")
     size, line, body = table.sample[0], int(table.lines[0]), table[1:]
     n = numbered.node_count(size[0], line)
     if numbered.node_count(size[1], line) != n:
         raise InputError(
             f"line {line}: an adjacency matrix is square, but this one is {size[0]} by {size[1]}"
         )
-    width = 1 if dense else 3 - pattern
+    width = 1 if dense else 2 if pattern else 3
     if (wrong := np.count_nonzero(body.cells, axis=1) != width).any():
         raise InputError(
             f"line {body.lines[wrong.argmax()]}: expected {width} numbers, as the first line says"

@@ -53,7 +53,7 @@ def read(text: str) -> Listing:
     if weighted:
         kept[there] |= weights[there] != weights[back]
     columns = {"weight": weights[kept].tolist()} if weighted else {}
-    notes = ["the nodes' sizes and weights are not used"] * bool(skip)
+    notes = ["the nodes' sizes and weights are not used"] if skip else []
     ends = np.column_stack([u, v])[kept]
     return Listing(
         numbered.Names(n), ends, columns, values="weight" if weighted else None, lines=at[kept], notes=notes
