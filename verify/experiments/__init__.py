@@ -1,28 +1,12 @@
 """The papers' experiments, and the statistics that turn them into verdicts."""
 
-from .classification import DENSITY_CONTROL, DETECTABILITY, FIGURE_2
-from .gaps import LARGE_GAP, SMALL_GAPS
-from .panels import Figure, Measurements, Panel, measure
-from .transition import BISECTION, CORRELATIONS, OVERLAP
+from . import classification, gaps, transition
+from .panels import measure
 
 EXPERIMENTS = {
-    "figure-2": (FIGURE_2, DENSITY_CONTROL, DETECTABILITY),
-    "gaps": (LARGE_GAP, SMALL_GAPS),
-    "transition": (OVERLAP, BISECTION, CORRELATIONS),
+    "figure-2": (classification.FIGURE_2, classification.DENSITY_CONTROL, classification.DETECTABILITY),
+    "gaps": (gaps.LARGE_GAP, gaps.SMALL_GAPS),
+    "transition": (transition.OVERLAP, transition.BISECTION, transition.CORRELATIONS),
 }
 
-__all__ = [
-    "BISECTION",
-    "CORRELATIONS",
-    "DENSITY_CONTROL",
-    "DETECTABILITY",
-    "EXPERIMENTS",
-    "FIGURE_2",
-    "LARGE_GAP",
-    "OVERLAP",
-    "SMALL_GAPS",
-    "Figure",
-    "Measurements",
-    "Panel",
-    "measure",
-]
+__all__ = ["EXPERIMENTS", "measure"]

@@ -11,12 +11,11 @@ from lpsbm.solvers import Plsbm
 from lpsbm.solvers.methods import Sample, detectability, propagate, sample_plsbm, vem
 from lpsbm.solvers.methods.common import adjacency
 
-from .panels import Figure, Panel, Score, Scores, plan
+from .panels import Figure, Panel, Score, Scores, repeat
 from .scoring import lp_score, vem_score
 
 NODES = 1_000
 SHARES = ("0.1", "0.3", "0.5", "0.7", "0.9")
-TOLD = "told all other classes"
 
 
 def blocks(within: Sequence[str | Fraction], across: str | Fraction) -> list[list[str | Fraction]]:
@@ -43,27 +42,19 @@ def _classify(draw: "partial[Sample[Plsbm]]", share: str, seed: int) -> Scores:
     options: dict[str, Any] = {"classes": k, "seed": seed + 1, "time_limit": None}
     return {
         "LP": lp_score(sample, propagate(graph, labels, **options)),
-        "SBM": vem_score(sample, vem(graph, **options), match=True),
-        "PLSBM": vem_score(sample, vem(graph, labels, **options), match=True),
+        "SBM": vem_score(sample, vem(graph, **options)),
+        "PLSBM": vem_score(sample, vem(graph, labels, **options)),
     }
 
 
-# The smaller sizes spend their graphs on the share that a research question is tested at.
-_SPENDING = {  # panels: that share, and its graphs at the quick and the reduced size
-    "af": ("0.5", 3, 8),
-    "bg": ("0.1", 1, 12),
-    "ch": ("0.9", 1, 6),
-    "di": ("0.5", 3, 8),
-    "ejk": ("0.1", 1, 2),
-}
-
-
-def _panel(key: str, title: str, **model: Any) -> Panel:
-    share, quick, reduced = next(spending for keys, spending in _SPENDING.items() if key in keys)
-    plans = {share: quick}, plan(2, SHARES[::4]) | {share: reduced}, plan(20, SHARES)
+def _panel(key: str, title: str, share: str = "0.1", quick: int = 1, reduced: int = 2, **model: Any) -> Panel:
+    """The `quick` and `reduced` sizes draw that many graphs at the labeled `share` that a claim tests."""
+    design = {share: quick}, repeat(2, ["0.1", "0.9"]) | {share: reduced}, repeat(20, SHARES)
     trial = partial(_classify, partial(planted, **model))
-    return Panel(key, f"({key}) {title}", "labeled share", "accuracy", trial, plans, (0.3, 1))
+    return Panel(key, f"({key}) {title}", "labeled share", "accuracy", trial, design, (0.3, 1))
 
+
+_HALF: dict[str, Any] = {"share": "0.5", "quick": 3, "reduced": 8}
 
 FIGURE_2 = Figure(
     "figure-2",
@@ -71,15 +62,15 @@ FIGURE_2 = Figure(
     "N = 1,000. LP takes λ from 5-fold cross-validation. SBM and PLSBM are fitted by variational EM, and "
     "scored under the best matching of classes.",
     [
-        _panel("a", "dense assortative"),
-        _panel("b", "uniform density", within=["0.2"] * 3, across="0.05"),
-        _panel("c", "uniform γ", within=["0.15"] * 3),
-        _panel("d", "α = 0.9", alpha="0.9"),
+        _panel("a", "dense assortative", **_HALF),
+        _panel("b", "uniform density", reduced=12, within=["0.2"] * 3, across="0.05"),
+        _panel("c", "uniform γ", "0.9", reduced=6, within=["0.15"] * 3),
+        _panel("d", "α = 0.9", alpha="0.9", **_HALF),
         _panel("e", "sparse assortative", within=["0.015"] * 2, across="0.01"),
-        _panel("f", "dense disassortative", within=["0.1"] * 2, across="0.15"),
-        _panel("g", "non-uniform density", within=["0.2", "0.15", "0.1"], across="0.05"),
-        _panel("h", "non-uniform γ", within=["0.15"] * 3, gamma=["1/2", "1/4", "1/4"]),
-        _panel("i", "α = 0.6", alpha="0.6"),
+        _panel("f", "dense disassortative", within=["0.1"] * 2, across="0.15", **_HALF),
+        _panel("g", "non-uniform density", reduced=12, within=["0.2", "0.15", "0.1"], across="0.05"),
+        _panel("h", "non-uniform γ", "0.9", reduced=6, within=["0.15"] * 3, gamma=["1/2", "1/4", "1/4"]),
+        _panel("i", "α = 0.6", alpha="0.6", **_HALF),
         _panel("j", "sparse disassortative", within=["0.01"] * 2, across="0.015"),
     ],
 )
@@ -96,7 +87,7 @@ def _rates(scale: str) -> tuple[Fraction, Fraction]:
     return Fraction(scale) * Fraction("0.15"), Fraction(scale) * Fraction("0.1")
 
 
-def _signal(scale: str) -> Fraction:
+def _detectability(scale: str) -> Fraction:
     within, across = _rates(scale)
     return Fraction(detectability(NODES * within, NODES * across, 2))
 
@@ -105,10 +96,10 @@ def _recover(scale: str, seed: int) -> Scores:
     within, across = _rates(scale)
     sample = planted("0", seed, [within] * 2, across)
     fit = vem(sample.graph, classes=2, seed=seed + 1, time_limit=None)
-    return {"SBM": vem_score(sample, fit, match=True), TOLD: Score(told_the_rest(sample))}
+    return {"SBM": vem_score(sample, fit), "told all other classes": Score(genie_accuracy(sample))}
 
 
-def told_the_rest(sample: Sample[Plsbm]) -> float:
+def genie_accuracy(sample: Sample[Plsbm]) -> float:
     """The accuracy of the best guess at each node from the graph, the parameters and all other classes.
 
     No method that sees the graph alone can expect more.
@@ -134,10 +125,10 @@ DETECTABILITY = Figure(
             "detectability",
             "accuracy",
             _recover,
-            (plan(4, ["0.4", "1"]), plan(8, ["0.1", "0.4", "1"]), plan(20, _SCALES)),
+            (repeat(4, ["0.4", "1"]), repeat(8, ["0.1", "0.4", "1"]), repeat(20, _SCALES)),
             (0.5, 1),
             [{"x": 1, "name": "bound"}],
-            _signal,
+            _detectability,
         )
     ],
 )

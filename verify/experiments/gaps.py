@@ -8,11 +8,10 @@ from lpsbm.solvers import Dlp, Plsbm
 from lpsbm.solvers.methods import Sample, propagate, sample_plsbm, vem
 
 from .classification import SHARES, blocks, planted
-from .panels import Figure, Panel, Score, Scores, plan
+from .panels import Figure, Panel, Score, Scores, repeat
 from .scoring import hidden_accuracy, lp_score, optima, vem_score
 
 POWERS = range(-4, 1)
-BEST = "DLP, best in hindsight"
 
 
 def _dlp(sample: Sample[Plsbm], lam: Fraction, sizes: list[int] | None = None) -> Score:
@@ -24,7 +23,11 @@ def _by_share(share: str, seed: int) -> Scores:
     sample = planted(share, seed)
     found = propagate(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
     exact = {lam: _dlp(sample, lam) for lam in {found.lam, *(Fraction(10) ** power for power in POWERS)}}
-    return {"LP": lp_score(sample, found), "DLP": exact[found.lam], BEST: max(exact.values())}
+    return {
+        "LP": lp_score(sample, found),
+        "DLP": exact[found.lam],
+        "DLP, best in hindsight": max(exact.values()),
+    }
 
 
 def _by_lambda(power: int, seed: int) -> Scores:
@@ -45,7 +48,7 @@ LARGE_GAP = Figure(
             "labeled share",
             "accuracy",
             _by_share,
-            (plan(3, ["0.5"]), plan(2, SHARES[::2]) | {"0.5": 8}, plan(20, SHARES)),
+            (repeat(3, ["0.5"]), repeat(2, SHARES[::2]) | {"0.5": 8}, repeat(20, SHARES)),
             (0.3, 1),
         ),
         Panel(
@@ -54,7 +57,7 @@ LARGE_GAP = Figure(
             "log₁₀ λ",
             "accuracy",
             _by_lambda,
-            (plan(2, POWERS[1::2]), plan(2, POWERS), plan(20, POWERS)),
+            (repeat(2, POWERS[1::2]), repeat(2, POWERS), repeat(20, POWERS)),
             (0.3, 1),
         ),
     ],
@@ -66,7 +69,7 @@ def _small(nodes: int, seed: int) -> Sample[Plsbm]:
     return sample_plsbm(nodes, pi=pi, gamma=["1/2"] * 2, alpha="0.9", labeled="1/4", sizes=halves, seed=seed)
 
 
-def _sized(nodes: int, seed: int) -> Scores:
+def _lp_and_dlp(nodes: int, seed: int) -> Scores:
     sample = _small(nodes, seed)
     found = propagate(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
     sizes = np.bincount(sample.truth).tolist()
@@ -77,19 +80,18 @@ def _sized(nodes: int, seed: int) -> Scores:
     }
 
 
-def _map(nodes: int, seed: int) -> Scores:
+def _vem_and_map(nodes: int, seed: int) -> Scores:
     sample = _small(nodes, seed)
     fit = vem(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    fitted, true = (hidden_accuracy(sample, *optima(m), match=True) for m in (fit.model(), sample.model))
     return {
-        "VEM": vem_score(sample, fit, match=True),
-        "MAP, VEM's parameters": Score(
-            hidden_accuracy(sample, *optima(fit.model()), match=True), fit.converged
-        ),
-        "MAP, true parameters": Score(hidden_accuracy(sample, *optima(sample.model), match=True)),
+        "VEM": vem_score(sample, fit),
+        "MAP, VEM's parameters": Score(fitted, fit.converged),
+        "MAP, true parameters": Score(true),
     }
 
 
-_PLANS = plan(3, [12, 16]), plan(10, [12, 16, 20]), plan(100, range(12, 37, 4))
+_DESIGN = repeat(3, [12, 16]), repeat(10, [12, 16, 20]), repeat(100, range(12, 37, 4))
 
 SMALL_GAPS = Figure(
     "small-gaps",
@@ -97,7 +99,7 @@ SMALL_GAPS = Figure(
     "Two equal classes, edge probabilities 0.6 and 0.25, a quarter of the nodes labeled, and α = 0.9. "
     "DLP takes LP's cross-validated λ. VEM and MAP are scored under the best matching of classes.",
     [
-        Panel("sized", "LP and exact DLP", "nodes", "accuracy", _sized, _PLANS, (0.3, 1)),
-        Panel("map", "VEM and exact MAP", "nodes", "accuracy", _map, _PLANS, (0.3, 1)),
+        Panel("sized", "LP and exact DLP", "nodes", "accuracy", _lp_and_dlp, _DESIGN, (0.3, 1)),
+        Panel("map", "VEM and exact MAP", "nodes", "accuracy", _vem_and_map, _DESIGN, (0.3, 1)),
     ],
 )

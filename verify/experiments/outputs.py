@@ -43,7 +43,7 @@ def summary(figure: Figure, found: Measurements) -> Iterator[list[str]]:
         mine = [point for point in points if point.panel == panel.key]
         yield row(f"{panel.title}, by {panel.x}", *(f"{x:g}" for x in found.settings(panel.key)))
         for series in dict.fromkeys(point.series for point in mine):
-            means = (f"{p.mean:.3f}{'*' * bool(p.not_converged)}" for p in mine if p.series == series)
+            means = (f"{p.mean:.3f}{'*' if p.not_converged else ''}" for p in mine if p.series == series)
             yield row(f"  {series}", *means)
     if any(point.not_converged for point in points):
         yield row("* some runs did not converge")

@@ -1,7 +1,7 @@
 """An experiment is a set of panels. A panel scores some methods on random graphs, at each of its settings."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -23,14 +23,14 @@ class Score(NamedTuple):
 
 
 Scores = Mapping[str, Score]
-"""By series."""
-
-
-Plan = dict[Any, int]
+"""One graph's score in each series of a plot."""
+Counts = dict[Any, int]
 """How many graphs are drawn at each setting."""
+Design = tuple[Counts, Counts, Counts]
+"""The counts at each of `SIZES`."""
 
 
-def plan(graphs: int, settings: Iterable[Any]) -> Plan:
+def repeat(graphs: int, settings: Iterable[Any]) -> Counts:
     return dict.fromkeys(settings, graphs)
 
 
@@ -42,11 +42,11 @@ class Panel:
     y: str
     trial: Callable[[Any, int], Scores]
     """Draws one graph from a setting and a seed, and scores it."""
-    plans: tuple[Plan, Plan, Plan]
-    """One for each of `SIZES`."""
+    design: Design
     limits: tuple[float, float] = (0, 1)
-    """Of the y axis, which is widened to show every mean."""
-    rules: Sequence[Mapping[str, Any]] = ()
+    """The range of the y axis, which is widened to show every mean."""
+    thresholds: Sequence[Mapping[str, Any]] = ()
+    """Vertical lines, each with its `x` and its `name`."""
     position: Callable[[Any], float | Fraction] = Fraction
     """Where a setting lies on the x axis."""
 
@@ -66,6 +66,7 @@ class Figure:
 class Draw(NamedTuple):
     """One graph of a panel."""
 
+    figure: str
     panel: Panel
     setting: Any
     number: int
@@ -73,6 +74,8 @@ class Draw(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One score of one graph."""
+
     figure: str
     panel: str
     x: float
@@ -83,12 +86,10 @@ class Row(NamedTuple):
     converged: bool
 
 
-Mapper = Callable[[Callable[[Draw], Scores], list[Draw]], Sequence[Scores | None]]
+Mapper = Callable[[Callable[[Draw], Scores], list[Draw]], Iterable[Scores | None]]
 
 
-def measure(
-    *figures: Figure, size: str = "full", seed: int = 0, over: Mapper | None = None
-) -> "Measurements":
+def measure(*figures: Figure, size: str = "full", seed: int = 0, over: Mapper = map) -> "Measurements":
     """Run every panel, here or `over` a pool's `map`.
 
     A graph's seed depends on `seed`, its panel, its setting and its number alone. So the numbers do not
@@ -96,12 +97,10 @@ def measure(
     """
     if size not in SIZES:
         raise InputError(f"size: expected one of {', '.join(SIZES)}; got {size!r}")
-    work = [(figure.name, draw) for figure in figures for draw in draws(figure, size, seed)]
-    pending = [draw for _, draw in work]
-    results = over(_score, pending) if over else map(_score, pending)
+    work = [draw for figure in figures for draw in draws(figure, size, seed)]
     rows = [
         Row(name, panel.key, float(panel.position(setting)), series, number, drawn, *score)
-        for (name, (panel, setting, number, drawn)), scores in zip(work, results, strict=True)
+        for (name, panel, setting, number, drawn), scores in zip(work, over(_score, work), strict=True)
         for series, score in (scores or {}).items()
     ]
     return Measurements(figures, size, seed, rows)
@@ -109,12 +108,12 @@ def measure(
 
 def draws(figure: Figure, size: str, seed: int) -> Iterator[Draw]:
     for panel in figure.panels:
-        graphs = panel.plans[SIZES.index(size)]
+        graphs = panel.design[SIZES.index(size)]
         for setting in sorted(graphs, key=panel.position):
             for number in range(graphs[setting]):
                 digest = hashlib.sha256(f"{seed} {figure.name} {panel.key} {setting} {number}".encode())
                 # Short enough for a spreadsheet to keep every digit.
-                yield Draw(panel, setting, number, int.from_bytes(digest.digest()[:6]))
+                yield Draw(figure.name, panel, setting, number, int.from_bytes(digest.digest()[:6]))
 
 
 def _score(draw: Draw) -> Scores:
@@ -122,6 +121,8 @@ def _score(draw: Draw) -> Scores:
 
 
 class Point(NamedTuple):
+    """One plotted point: the scores of a series at one setting."""
+
     figure: str
     panel: str
     series: str
@@ -147,24 +148,23 @@ class Measurements:
         """The places on a panel's x axis."""
         return sorted({row.x for row in self.rows if row.panel == panel})
 
-    def __call__(self, panel: str, series: str, x: float) -> Floats:
-        """A value for each graph."""
+    def scores(self, panel: str, series: str, x: float) -> Floats:
+        """Each graph's score at one point of a plot."""
         values = [row.value for row in self.rows if (row.panel, row.series, row.x) == (panel, series, x)]
         if not values:
             raise LookupError(f"{series!r} was not measured in the panel {panel!r} at x = {x}")
         return np.array(values)
 
     def points(self) -> list[Point]:
-        groups: dict[tuple[str, str, str, float], list[float]] = defaultdict(list)
-        unsettled = Counter[tuple[str, str, str, float]]()
+        groups = defaultdict(list)
         for row in self.rows:
-            key = (row.figure, row.panel, row.series, row.x)
-            groups[key].append(row.value)
-            unsettled[key] += not row.converged
-        return [
-            Point(*key, len(xs), fmean(xs), stdev(xs) if xs[1:] else 0, unsettled[key])
-            for key, xs in groups.items()
-        ]
+            groups[row.figure, row.panel, row.series, row.x].append((row.value, row.converged))
+        points = []
+        for key, scores in groups.items():
+            values, converged = zip(*scores, strict=True)
+            deviation = stdev(values) if len(values) > 1 else 0
+            points.append(Point(*key, len(values), fmean(values), deviation, converged.count(False)))
+        return points
 
     def charts(self) -> list[dict[str, Any]]:
         """Each figure as the plain data that `report.charts` draws."""
@@ -197,6 +197,6 @@ def _chart(panel: Panel, points: list[Point]) -> dict[str, Any]:
         "x": panel.x,
         "y": panel.y,
         "limits": [min(shown), max(shown)],
-        "rules": list(panel.rules),
+        "rules": list(panel.thresholds),
         "series": list(map(line, dict.fromkeys(point.series for point in points))),
     }

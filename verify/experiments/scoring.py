@@ -35,8 +35,7 @@ def lp_score(sample: Sample[Plsbm], found: Propagation) -> Score:
     return Score(fmean(shares[sample.model.labels == UNLABELED]), found.converged)
 
 
-def vem_score(sample: Sample[Plsbm], found: Fit, *, match: bool) -> Score:
-    """Nothing in the fit follows the true classes, so its first best class is a fair draw among ties."""
-    return Score(
-        hidden_accuracy(sample, found.marginals.argmax(axis=1).tolist(), match=match), found.converged
-    )
+def vem_score(sample: Sample[Plsbm], found: Fit) -> Score:
+    """Under the best matching of classes. The fit is blind to the true ones, so argmax is fair on ties."""
+    guess = found.marginals.argmax(axis=1).tolist()
+    return Score(hidden_accuracy(sample, guess, match=True), found.converged)

@@ -19,7 +19,7 @@ from lpsbm.solvers.methods import (
     weighted_bisection,
 )
 
-from .panels import Figure, Panel, Plan, Score, Scores, plan
+from .panels import Counts, Design, Figure, Panel, Score, Scores, repeat
 from .scoring import optima
 
 NODES = 20_000
@@ -56,16 +56,14 @@ def _regular(p: str, seed: int) -> Scores:
     return _overlaps(sample, seed + 1, {"spectral": None})
 
 
-def _plans(quick: int, reduced: Plan, rest: list[str]) -> tuple[Plan, Plan, Plan]:
+def _design(quick: int, reduced: Counts, rest: list[str]) -> Design:
     """Just below the threshold the overlap has a long tail, so a test there needs more graphs."""
-    return plan(quick, reduced), reduced, plan(10, [*reduced, *rest])
+    return repeat(quick, reduced), reduced, repeat(10, [*reduced, *rest])
 
 
-def _sweep(a: int, b: int, plans: tuple[Plan, Plan, Plan]) -> Panel:
+def _sweep(a: int, b: int, design: Design) -> Panel:
     trial, place = partial(_irregular, a, b), partial(_tau, a, b)
-    return Panel(
-        f"{a}-{b}", f"a = {a}, b = {b}", "τ", "overlap", trial, plans, rules=[THRESHOLD], position=place
-    )
+    return Panel(f"{a}-{b}", f"a = {a}, b = {b}", "τ", "overlap", trial, design, (0, 1), [THRESHOLD], place)
 
 
 OVERLAP = Figure(
@@ -74,19 +72,19 @@ OVERLAP = Figure(
     "n = 20,000. Trimming removes the nodes whose degree is above 1.5 times the mean, and they add nothing "
     "to the overlap. On a d-regular graph an edge leads to d − 1 others, so the threshold is d/(d − 1).",
     [
-        _sweep(3, 3, _plans(1, {"0.7": 5, "0.76": 9, "0.82": 5, "0.9": 3}, ["0.78", "0.8", "0.85", "0.95"])),
-        _sweep(8, 4, _plans(1, {"0.55": 7, "0.7": 4}, ["0.6", "0.65", "0.75", "0.8"])),
+        _sweep(3, 3, _design(1, {"0.7": 5, "0.76": 9, "0.82": 5, "0.9": 3}, ["0.78", "0.8", "0.85", "0.95"])),
+        _sweep(8, 4, _design(1, {"0.55": 7, "0.7": 4}, ["0.6", "0.65", "0.75", "0.8"])),
         Panel(
             "regular",
             f"{DEGREE}-regular",
             "τ",
             "overlap",
             _regular,
-            _plans(2, {"0.85": 4}, ["0.68", "0.71", "0.73", "0.75", "0.8"]),
-            rules=[{"x": DEGREE / (DEGREE - 1), "name": "d/(d − 1)"}],
+            _design(2, {"0.85": 4}, ["0.68", "0.71", "0.73", "0.75", "0.8"]),
+            thresholds=[{"x": DEGREE / (DEGREE - 1), "name": "d/(d − 1)"}],
             position=partial(_tau, DEGREE, DEGREE),
         ),
-        _sweep(30, 10, _plans(2, {"0.6": 4}, ["0.5", "0.7", "0.8"])),
+        _sweep(30, 10, _design(2, {"0.6": 4}, ["0.5", "0.7", "0.8"])),
     ],
 )
 
@@ -102,12 +100,19 @@ def _bisect(nodes: int, rate: Fraction | int, p: str, seed: int) -> Scores:
 
 
 def _bisection(
-    key: str, nodes: int, rate: Fraction | int, plans: tuple[Plan, Plan, Plan], rule: dict[str, Any]
+    key: str, nodes: int, rate: Fraction | int, design: Design, threshold: dict[str, Any]
 ) -> Panel:
     title = f"n = {nodes}, a = b = {float(rate):g}"
     trial, place = partial(_bisect, nodes, rate), partial(_tau, rate, rate)
-    return Panel(key, title, "τ", "overlap", trial, plans, (0, 1), [rule], place)
+    return Panel(key, title, "τ", "overlap", trial, design, (0, 1), [threshold], place)
 
+
+_SMALL = (
+    repeat(8, ["0.9"]),
+    repeat(12, ["0.6", "0.7", "0.8", "0.9"]),
+    repeat(200, ["0.55", "0.6", "0.65", "0.7", "0.75", "0.8", "0.85", "0.9"]),
+)
+_PREMISE = repeat(6, ["0.99"]), repeat(12, ["0.99"]), repeat(50, ["0.9", "0.95", "0.99"])
 
 BISECTION = Figure(
     "bisection",
@@ -115,54 +120,31 @@ BISECTION = Figure(
     "The true spins are balanced. Chance is the overlap of the same cut with the spins shuffled. The theorem "
     "asks for τ > 64 ln 2, which needs 46 nodes or more.",
     [
-        _bisection(
-            "small",
-            20,
-            Fraction(25, 2),
-            (
-                plan(8, ["0.9"]),
-                plan(12, ["0.6", "0.7", "0.8", "0.9"]),
-                plan(200, ["0.55", "0.6", "0.65", "0.7", "0.75", "0.8", "0.85", "0.9"]),
-            ),
-            THRESHOLD,
-        ),
-        _bisection(
-            "premise",
-            48,
-            48,
-            (plan(6, ["0.99"]), plan(12, ["0.99"]), plan(50, ["0.9", "0.95", "0.99"])),
-            {"x": 44.36, "name": "64 ln 2"},
-        ),
+        _bisection("small", 20, Fraction(25, 2), _SMALL, THRESHOLD),
+        _bisection("premise", 48, 48, _PREMISE, {"x": 44.36, "name": "64 ln 2"}),
     ],
 )
 
 
 def _correlate(p: str, nodes: int, seed: int) -> Scores:
-    found = posterior(
-        sample_lsbm(nodes, a=2, b=2, **_laws(p), seed=seed).model, together=True, time_limit=None
-    )
+    sample = sample_lsbm(nodes, a=2, b=2, **_laws(p), seed=seed)
+    found = posterior(sample.model, together=True, time_limit=None)
     if found.together is None:
         raise EngineError(f"an experiment needs an exact posterior, but {found.message}")
     correlations = 2 * found.together[np.triu_indices(nodes, 1)] - 1
     return {"exact": Score(round(fmean(correlations**2), 9))}
 
 
-_PLANS = plan(8, [16, 64]), plan(10, [8, 32]) | plan(70, [16, 64]), plan(200, [8, 16, 32, 48, 64, 96])
+def _correlations(key: str, p: str, top: float) -> Panel:
+    reduced = repeat(10, [8, 32]) | repeat(70, [16, 64])
+    design = repeat(8, [16, 64]), reduced, repeat(200, [8, 16, 32, 48, 64, 96])
+    title, trial = f"τ = {_tau(2, 2, p):g}", partial(_correlate, p)
+    return Panel(key, title, "nodes", "mean squared correlation", trial, design, (0, top))
+
 
 CORRELATIONS = Figure(
     "correlations",
     "Exact correlation of two spins, given the labeled graph",
     "The square of the posterior mean of σᵤσᵥ, averaged over all pairs, at a = b = 2.",
-    [
-        Panel(
-            key,
-            f"τ = {_tau(2, 2, p):g}",
-            "nodes",
-            "mean squared correlation",
-            partial(_correlate, p),
-            _PLANS,
-            (0, top),
-        )
-        for key, p, top in (("below", "0.75", 0.2), ("above", "0.98", 1))
-    ],
+    [_correlations("below", "0.75", top=0.2), _correlations("above", "0.98", top=1)],
 )

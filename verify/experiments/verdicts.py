@@ -26,7 +26,7 @@ def simulate(run: Run, *figures: Figure) -> Measurements:
 
 
 def interval(values: Floats) -> tuple[float, float]:
-    """For the mean of independent values that lie in a range of width 1 or so.
+    """A confidence interval for the mean of independent values that lie in a range of width 1 or so.
 
     >>> np.round(interval(np.array([0.4, 0.5, 0.6, 0.5, 0.5])), 3).tolist()
     [0.354, 0.646]
@@ -37,7 +37,7 @@ def interval(values: Floats) -> tuple[float, float]:
     if np.ptp(values):
         reach = float(stdtrit(count - 1, 1 - RISK / 2) * values.std(ddof=1)) / math.sqrt(count)
     else:
-        # Equal values do not show that there is no spread. This is the most that the rest may weigh.
+        # Equal values do not show that there is no spread: this share of all graphs may still differ.
         reach = 1 - (RISK / 2) ** (1 / count)
     return mean - reach, mean + reach
 
@@ -47,6 +47,7 @@ class Inequality:
     name: str
     values: Floats
     side: int
+    """1 if the mean is claimed to be above the bound, and −1 if below."""
     bound: float
 
     @property
@@ -72,7 +73,7 @@ def below(bound: float, name: str, values: Floats) -> Inequality:
 def conclude(found: Measurements, *inequalities: Inequality) -> Simulation:
     """The verdict of a claim that all these hold."""
     worst_first: list[Verdict] = ["contradicted", "inconclusive", "supported"]
-    unsettled = [
+    unconverged = [
         [point.panel, point.series, point.x, point.not_converged, point.graphs]
         for point in found.points()
         if point.not_converged
@@ -80,7 +81,7 @@ def conclude(found: Measurements, *inequalities: Inequality) -> Simulation:
     table = {
         "title": "Runs that did not converge. Each is scored by its last state",
         "columns": ["Panel", "Method", "x", "Runs", "Out of"],
-        "rows": unsettled,
+        "rows": unconverged,
     }
     return Simulation(
         verdict=min((inequality.verdict for inequality in inequalities), key=worst_first.index),
@@ -88,5 +89,5 @@ def conclude(found: Measurements, *inequalities: Inequality) -> Simulation:
         test=TEST,
         intervals=list(map(str, inequalities)),
         figures=found.charts(),
-        tables=[table] if unsettled else [],
+        tables=[table] if unconverged else [],
     )

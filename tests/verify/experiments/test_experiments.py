@@ -11,10 +11,11 @@ from scipy.stats import binom
 from lpsbm.solvers import InputError
 from lpsbm.solvers.methods import weight
 from lpsbm.verify.command import experiment, main
-from lpsbm.verify.experiments import BISECTION, EXPERIMENTS, FIGURE_2, Figure, Panel, measure
-from lpsbm.verify.experiments.classification import planted, told_the_rest
+from lpsbm.verify.experiments import EXPERIMENTS, measure
+from lpsbm.verify.experiments.classification import FIGURE_2, genie_accuracy, planted
 from lpsbm.verify.experiments.outputs import summary
-from lpsbm.verify.experiments.panels import SIZES, Score, draws, plan
+from lpsbm.verify.experiments.panels import SIZES, Figure, Panel, Score, draws, repeat
+from lpsbm.verify.experiments.transition import BISECTION
 from lpsbm.verify.experiments.verdicts import above, below, conclude, interval
 
 
@@ -23,7 +24,10 @@ def noisy(x, seed):
 
 
 TOY = Figure(
-    "toy", "Toy", "", [Panel("p", "P", "x", "y", noisy, (plan(2, [0]), plan(5, [0, 1]), plan(9, [0, 1])))]
+    "toy",
+    "Toy",
+    "",
+    [Panel("p", "P", "x", "y", noisy, (repeat(2, [0]), repeat(5, [0, 1]), repeat(9, [0, 1])))],
 )
 
 
@@ -44,23 +48,23 @@ def test_every_size_of_every_experiment_draws_its_own_graphs(name):
 
 def test_figure_2_has_the_papers_size():
     shares = dict.fromkeys(["0.1", "0.3", "0.5", "0.7", "0.9"], 20)
-    assert {panel.key: panel.plans[2] for panel in FIGURE_2.panels} == dict.fromkeys("abcdefghij", shares)
+    assert {panel.key: panel.design[2] for panel in FIGURE_2.panels} == dict.fromkeys("abcdefghij", shares)
 
 
 def test_one_bisection_arm_meets_the_theorems_premise():
     (panel,) = BISECTION.only("premise").panels
-    (nodes, rate), (p,) = panel.trial.args, panel.plans[1]
+    (nodes, rate), (p,) = panel.trial.args, panel.design[1]
     squared = weight(rate, rate, p, 1 - Fraction(p)) ** 2
     assert rate <= nodes
     assert rate * squared > 64 * math.log(2)
 
 
-def test_the_told_guesser_errs_as_often_as_the_binomials_say():
+def test_the_genie_errs_as_often_as_the_binomials_say():
     # With equal classes it follows the class that holds more neighbours, nearly.
     own, other = binom(499, 0.15), binom(500, 0.1)
     counts = np.arange(200)
     error = own.pmf(counts) @ (other.sf(counts) + other.pmf(counts) / 2)
-    measured = 1 - np.mean([told_the_rest(planted("0", seed)) for seed in range(40)])
+    measured = 1 - np.mean([genie_accuracy(planted("0", seed)) for seed in range(40)])
     assert measured == pytest.approx(error, abs=0.0015)
 
 
@@ -76,7 +80,7 @@ def test_equal_values_give_no_certainty():
 
 def test_every_verdict_can_come_out():
     found = measure(TOY)
-    ones = found("p", "noise", 1)
+    ones = found.scores("p", "noise", 1)
     true, false, close = above(0.5, "", ones), below(0.5, "", ones), above(ones.mean(), "", ones)
     assert conclude(found, true).verdict == "supported"
     assert conclude(found, true, close).verdict == "inconclusive"
@@ -90,7 +94,7 @@ def test_a_plot_hides_no_mean():
 
 def test_runs_that_did_not_converge_are_shown():
     found = measure(TOY)
-    assert conclude(found, below(1, "", found("p", "noise", 0))).tables[0]["rows"] == [
+    assert conclude(found, below(1, "", found.scores("p", "noise", 0))).tables[0]["rows"] == [
         ["p", "noise", 1, 9, 9]
     ]
     assert [cell.endswith("*") for cell in list(summary(TOY, found))[1]] == [False, False, True]
