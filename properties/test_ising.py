@@ -1,28 +1,34 @@
 """The posterior of the labeled block model as an Ising model (Xu, Lelarge and Massoulié)."""
 
-from lpsbm.properties.xu import DRAWS, GRID, HALF, ONE_LABEL_GRID, J, even, halves, kappa, model, rho
-from lpsbm.verify import (
-    Grid,
-    Sample,
-    at_most,
-    claim,
-    equal,
-    exact_posterior,
-    gibbs,
-    proofs,
-    spin_sums,
-    suppose,
-    table,
-    telling,
-)
+from lpsbm.properties.plans import xu as plans
+from lpsbm.properties.xu import HALF, J, even, halves, kappa, model, rho
+from lpsbm.verify import at_most, claim, equal, exact_posterior, gibbs, proofs, spin_sums, suppose, table
 from lpsbm.verify.claims.papers import XU
-from lpsbm.verify.strategies import even_graphs, graphs
 
 SLIDE = {"paper": XU, "source": "Posterior distribution"}
-BALANCED = {
-    "sampled": Sample(count=(25, 100, 1500), graph=even_graphs(min_nodes=4), **DRAWS),
-    "exhaustive": [Grid(nodes=(0, 4, 4), **GRID), Grid(nodes=(4, 0, 6), **ONE_LABEL_GRID)],
-}
+
+
+@claim(
+    "ising-posterior",
+    title="The balanced posterior is an Ising model",
+    plan=plans.BALANCED,
+    proof=lambda: proofs.posterior_is(corrected, fixed_sizes=True),
+    **SLIDE,
+)
+def test_ising_posterior(c):
+    r"""Let $J_{uv} = \frac{1}{2} \ln \frac{a \mu(L_{uv})}{b \nu(L_{uv})}$, $\rho = \frac{n-a}{n-b}$ and
+    $\kappa = \frac{1}{2} \ln \rho$. Given the labeled graph and $\sum_u \sigma_u = 0$, the posterior is
+    exactly
+
+    $$P(\sigma) \propto \exp \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v.$$
+
+    When $a = b$, $\kappa$ is 0 and this is the form on the slide.
+    """
+    suppose(even(c))
+    exact = posterior(c, halves(c))
+    yield equal(posterior=exact, Ising=ising(c, corrected, exact))
+    if c.a == c.b:
+        yield equal(posterior=exact, printed=ising(c, printed, exact))
 
 
 def printed(c, s):
@@ -52,35 +58,9 @@ def ising(c, exponent, support):
 
 
 @claim(
-    "ising-posterior",
-    title="The balanced posterior is an Ising model",
-    telling=[telling.cuts_vary, telling.unequal_rates],
-    proof=lambda: proofs.posterior_is(corrected, fixed_sizes=True),
-    **BALANCED,
-    **SLIDE,
-)
-def test_ising_posterior(c):
-    r"""Let $J_{uv} = \frac{1}{2} \ln \frac{a \mu(L_{uv})}{b \nu(L_{uv})}$, $\rho = \frac{n-a}{n-b}$ and
-    $\kappa = \frac{1}{2} \ln \rho$. Given the labeled graph and $\sum_u \sigma_u = 0$, the posterior is
-    exactly
-
-    $$P(\sigma) \propto \exp \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v.$$
-
-    When $a = b$, $\kappa$ is 0 and this is the form on the slide.
-    """
-    suppose(even(c))
-    exact = posterior(c, halves(c))
-    yield equal(posterior=exact, Ising=ising(c, corrected, exact))
-    if c.a == c.b:
-        yield equal(posterior=exact, printed=ising(c, printed, exact))
-
-
-@claim(
     "ising-posterior-free",
     title="Without balance, the posterior gains a mean field",
-    sampled=Sample(count=(20, 80, 1500), graph=graphs(min_nodes=2, max_nodes=5), **DRAWS),
-    exhaustive=Grid(nodes=(3, 3, 5), **GRID),
-    telling=[telling.has_edges, telling.unequal_rates],
+    plan=plans.FREE,
     proof=lambda: proofs.posterior_is(with_magnetisation, fixed_sizes=False),
     **SLIDE,
 )
@@ -100,8 +80,7 @@ def test_free_posterior(c):
     title="The printed Ising form as an equality",
     fault="permitted reading",
     repair=r"The slide writes $\approx$, rightly. For an equality, use the couplings $J - \kappa$.",
-    sampled=BALANCED["sampled"],
-    exhaustive=Grid(nodes=4, **ONE_LABEL_GRID),
+    plan=plans.UNCORRECTED,
     proof=lambda: proofs.posterior_is(printed, fixed_sizes=True),
     **SLIDE,
 )
@@ -117,8 +96,7 @@ def test_uncorrected_posterior(c):
 @claim(
     "ising-posterior-bound",
     title="How far off the printed Ising form can be",
-    telling=[telling.cuts_vary, telling.unequal_rates, telling.strict],
-    **BALANCED,
+    plan=plans.BOUND,
     **SLIDE,
 )
 def test_error_bound(c):

@@ -1,29 +1,19 @@
 """Minimum bisection as a MAP estimate (Xu, Lelarge and Massoulié)."""
 
-from lpsbm.properties.xu import DRAWS, GRID, ONE_LABEL_GRID, even, halves, model, odds, rho
+from lpsbm.properties.plans import xu as plans
+from lpsbm.properties.xu import even, halves, model, odds, rho
 from lpsbm.solvers import LogBisection
 from lpsbm.solvers.methods import weighted_bisection
-from lpsbm.verify import Grid, Sample, claim, equal, optima, suppose, telling
+from lpsbm.verify import claim, equal, optima, suppose
 from lpsbm.verify.claims.papers import XU
-from lpsbm.verify.strategies import even_graphs
 
 SLIDE = {"paper": XU, "source": "Minimum bisection"}
-
-
-def lightest(c, ratios):
-    """The minimum bisections when an edge with label ℓ weighs exactly ln `ratios[ℓ]`."""
-    return optima(LogBisection(c.graph, [ratios[label] for label in c.edge_labels]))
 
 
 @claim(
     "bisection-map",
     title="Minimum bisection is the balanced MAP estimate",
-    sampled=[
-        Sample(count=(15, 70, 1500), graph=even_graphs(min_nodes=4, max_nodes=10), **DRAWS),
-        Sample(count=(0, 15, 300), engine="cpsat", graph=even_graphs(min_nodes=4), **DRAWS),
-    ],
-    exhaustive=[Grid(nodes=(0, 4, 4), **GRID), Grid(nodes=(4, 0, 6), **ONE_LABEL_GRID)],
-    telling=[telling.cuts_vary, telling.unequal_rates],
+    plan=plans.BISECTION,
     **SLIDE,
 )
 def test_bisection_is_map(c):
@@ -36,9 +26,9 @@ def test_bisection_is_map(c):
     yield equal(weighted_bisection=optima(weighted_bisection(model(c), weights="map")), MAP=most_probable)
 
 
-def one_label_each(c):
-    """each label, on all the edges"""
-    return sorted({(label,) * len(c.graph.ends) for label in range(len(c.mu))})
+def lightest(c, ratios):
+    """The minimum bisections when an edge with label ℓ weighs exactly ln `ratios[ℓ]`."""
+    return optima(LogBisection(c.graph, [ratios[label] for label in c.edge_labels]))
 
 
 @claim(
@@ -47,8 +37,7 @@ def one_label_each(c):
     title="Minimum bisection with the printed log weights as exactly MAP",
     fault="permitted reading",
     repair=r"The slide says “approximates”, rightly. For an equality, take $\ln \rho$ from each weight.",
-    sampled=Sample(graph=even_graphs(min_nodes=4), **DRAWS),
-    exhaustive=Grid(nodes=4, **GRID | {"edge_labels": one_label_each}),
+    plan=plans.LOG_WEIGHTS,
     **SLIDE,
 )
 def test_log_weights(c):

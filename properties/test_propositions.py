@@ -3,39 +3,10 @@
 from fractions import Fraction
 from itertools import product
 
-from hypothesis import strategies as st
-
+from lpsbm.properties.plans import propositions as plans
 from lpsbm.solvers import Dlp, Lp, Plsbm, scores
-from lpsbm.verify import (
-    Grid,
-    Sample,
-    at_most,
-    claim,
-    equal,
-    every,
-    exact_posterior,
-    ln,
-    optima,
-    proofs,
-    sums,
-    suppose,
-    table,
-    telling,
-)
+from lpsbm.verify import at_most, claim, equal, exact_posterior, ln, optima, proofs, sums, suppose, table
 from lpsbm.verify.claims.papers import YAMAGUCHI
-from lpsbm.verify.strategies import (
-    labeled_graphs,
-    laws,
-    probabilities,
-    rationals,
-    symmetric_matrices,
-)
-
-LAMBDAS = [Fraction(1), Fraction(1, 2), Fraction(1, 4)]
-
-
-def label_term(c, s):
-    return -s.N_L * ln(c.classes)
 
 
 @claim(
@@ -43,24 +14,7 @@ def label_term(c, s):
     title="Random labels turn the PLSBM into the SBM",
     paper=YAMAGUCHI,
     source="Proposition 2",
-    sampled=Sample(
-        count=(20, 80, 1500),
-        classes=st.integers(2, 3),
-        _graph=lambda c: labeled_graphs(c.classes, min_nodes=2, max_nodes=7 - c.classes, free_sizes=True),
-        pi=lambda c: symmetric_matrices(c.classes, probabilities(extreme=True)),
-        gamma=lambda c: laws(c.classes),
-        pairs=st.sampled_from(["ordered", "unordered"]),
-    ),
-    exhaustive=Grid(
-        nodes=(2, 3, 4),
-        classes=[2],
-        labels=every.labeling,
-        sizes=[None],
-        pi=[((Fraction(2, 3), Fraction(1, 4)), (Fraction(1, 4), Fraction(1, 2)))],
-        gamma=[(Fraction(1, 3), Fraction(2, 3))],
-        pairs=["ordered", "unordered"],
-    ),
-    telling=[telling.has_labels, telling.has_edges],
+    plan=plans.RANDOM_LABELS,
     proof=lambda: proofs.proposition_2(label_term),
 )
 def test_proposition_2(c):
@@ -81,13 +35,8 @@ def test_proposition_2(c):
     )
 
 
-def dlp_against_lp(c, sizes):
-    """Q at a solution of DLP, against the least Q over the ways to round LP's scores."""
-    problem = {"classes": c.classes, "labels": c.labels, "lam": c.lam}
-    dlp, roundings = Dlp(c.graph, sizes=sizes, **problem), product(*scores(Lp(c.graph, **problem)).argmax)
-    return at_most(
-        Q_of_DLP=dlp.definition(min(optima(dlp))), Q_of_rounded_LP=min(map(dlp.definition, roundings))
-    )
+def label_term(c, s):
+    return -s.N_L * ln(c.classes)
 
 
 @claim(
@@ -95,15 +44,7 @@ def dlp_against_lp(c, sizes):
     title="Rounding LP never beats DLP",
     paper=YAMAGUCHI,
     source="Proposition 4",
-    sampled=Sample(
-        count=(30, 300, 1500),
-        classes=st.integers(2, 3),
-        _graph=lambda c: labeled_graphs(c.classes, min_nodes=3, max_nodes=11 - 2 * c.classes),
-        sizes=None,
-        lam=st.sampled_from(LAMBDAS) | rationals(0, 4, extreme=True),
-    ),
-    exhaustive=Grid(nodes=(3, 4, 5), classes=[2], labels=every.labeling, lam=LAMBDAS[:2]),
-    telling=[telling.strict],
+    plan=plans.ROUNDING,
 )
 def test_proposition_4(c):
     r"""For $\lambda \ge 0$, give each node a class in which LP scores it highest. However the ties are
@@ -117,6 +58,15 @@ def test_proposition_4(c):
     return dlp_against_lp(c, sizes=None)
 
 
+def dlp_against_lp(c, sizes):
+    """Q at a solution of DLP, against the least Q over the ways to round LP's scores."""
+    problem = {"classes": c.classes, "labels": c.labels, "lam": c.lam}
+    dlp, roundings = Dlp(c.graph, sizes=sizes, **problem), product(*scores(Lp(c.graph, **problem)).argmax)
+    return at_most(
+        Q_of_DLP=dlp.definition(min(optima(dlp))), Q_of_rounded_LP=min(map(dlp.definition, roundings))
+    )
+
+
 @claim(
     "proposition-4-fixed-sizes",
     expect="refuted",
@@ -126,8 +76,7 @@ def test_proposition_4(c):
     fault="permitted reading",
     repair="Proposition 4 is about DLP with free sizes, and Theorem 6 about DLP with fixed ones. "
     "Do not chain them.",
-    sampled=Sample(classes=2, _graph=labeled_graphs(2, min_nodes=2, max_nodes=5), lam=rationals(0, 4)),
-    exhaustive=Grid(nodes=3, classes=[2], labels=every.labeling, sizes=every.size_vector, lam=LAMBDAS),
+    plan=plans.FIXED_SIZES,
 )
 def test_proposition_4_with_fixed_sizes(c):
     """The inequality holds for the DLP of Theorem 6 too, whose class sizes are fixed in advance."""

@@ -2,15 +2,15 @@
 
 from fractions import Fraction
 
+from lpsbm.properties.plans.yamaguchi import TIES, tuned_draws, tuned_grid
 from lpsbm.properties.yamaguchi import (
-    TIES,
+    condition_1,
+    condition_2,
     condition_4,
     condition_5,
     dlp,
     labels_inform,
     plsbm_map,
-    tuned_draws,
-    tuned_grid,
 )
 from lpsbm.verify import Grid, Sample, claim, equal, every, proofs, suppose
 from lpsbm.verify.claims.papers import YAMAGUCHI
@@ -48,7 +48,8 @@ def test_undirected_as_printed(c):
     undirected graph, and keep Condition 5 as it is. Then the two sets are equal.
     """
     suppose(proper(c), condition_4(c), condition_5(c), labels_inform(c))
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes, pairs="unordered"))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="unordered")
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
 @claim(
@@ -64,7 +65,8 @@ def test_free_dlp(c):
     every assignment. Read so, the two sets are equal.
     """
     suppose(proper(c), condition_4(c), condition_5(c), labels_inform(c))
-    return equal(DLP=dlp(c, sizes=None), MAP=plsbm_map(c, sizes=c.sizes))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=None), MAP=most_probable)
 
 
 @claim(
@@ -83,7 +85,8 @@ def test_zero_lambda(c):
     enough for the two sets to be equal.
     """
     suppose(proper(c), c.lam == 0, condition_4(c), condition_5(c))
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
 @claim(
@@ -105,7 +108,8 @@ def test_without_condition_2(c):
     suppose(proper(c), min(c.sizes) >= 2, (c.mu_1 - c.nu) * (c.mu - c.nu) > 0)
     suppose(condition_4(c), condition_5(c), labels_inform(c))
     pi = [[c.mu, c.nu], [c.nu, c.mu_1]]
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes, pi=pi))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=pi, sizes=c.sizes, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
 @claim(
@@ -119,7 +123,8 @@ def test_without_condition_2(c):
 def test_without_condition_3(c):
     """The theorem holds when both sides range over every assignment."""
     suppose(proper(c), condition_4(c), condition_5(c), labels_inform(c))
-    return equal(DLP=dlp(c, sizes=None), MAP=plsbm_map(c, sizes=None))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=None, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=None), MAP=most_probable)
 
 
 @claim(
@@ -135,7 +140,8 @@ def test_without_condition_4(c):
     $\lambda \ne 0$, each of the two implies the other, so they can only be dropped together.
     """
     suppose(proper(c), c.lam != 0, condition_5(c))
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
 @claim(
@@ -152,4 +158,5 @@ def test_without_condition_4(c):
 def test_without_condition_5(c):
     r"""The theorem holds for any $\lambda$ that has the sign of $\mu - \nu$."""
     suppose(proper(c), condition_4(c), labels_inform(c))
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=plsbm_map(c, sizes=c.sizes))
+    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)

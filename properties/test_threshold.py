@@ -5,7 +5,8 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from lpsbm.properties.xu import DRAWS, GRID, HALF, LAW_DRAWS, J, model, odds, w
+from lpsbm.properties.plans.xu import DRAWS, GRID, LAW_DRAWS
+from lpsbm.properties.xu import HALF, J, model, odds, w
 from lpsbm.solvers import Graph
 from lpsbm.solvers.methods import centring, coupling, tau, weight
 from lpsbm.verify import Case, Grid, Sample, at_most, claim, close, equal, proofs, suppose, telling

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import networkx
 
-from lpsbm.properties.xu import DRAWS, GRID, model, w
+from lpsbm.properties.plans.xu import DRAWS, GRID
+from lpsbm.properties.xu import model, w
 from lpsbm.solvers.methods import belief_propagation
 from lpsbm.verify import Case, Grid, Sample, claim, close, equal, every, exact_posterior, suppose, telling
 from lpsbm.verify.claims.papers import XU

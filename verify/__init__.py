@@ -1,9 +1,10 @@
 """The harness: claims, evidence, conformance checks, experiments, reports and the command.
 
-The names below load on first use, because the command and the pytest plugin must start at once.
+The names of `claims` load on first use, because the command and the pytest plugin must start at once.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,32 +13,8 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     # `from . import submodule` asks here first, and must not pay for the claims.
-    if name in __all__:
-        return getattr(import_module(f"{__name__}.claims"), name)
+    if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
+        claims = import_module(f"{__name__}.claims")
+        if name in ("__all__", *claims.__all__):
+            return getattr(claims, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-__all__ = [  # noqa: F405
-    "Case",
-    "Comparison",
-    "Grid",
-    "Sample",
-    "Simulation",
-    "at_most",
-    "claim",
-    "close",
-    "equal",
-    "every",
-    "exact_posterior",
-    "gibbs",
-    "ln",
-    "optima",
-    "optima_of",
-    "relative",
-    "simulated",
-    "spin_sums",
-    "sums",
-    "suppose",
-    "table",
-    "telling",
-]

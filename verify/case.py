@@ -137,5 +137,5 @@ def _member(value: Any) -> str:
 
 
 def _listed(brackets: str, texts: list[str], most: int = SHOWN) -> str:
-    rest = [f"… {len(texts) - most:,} more"] * (len(texts) > most)
+    rest = [f"… {len(texts) - most:,} more"] if len(texts) > most else []
     return brackets[0] + ", ".join(texts[:most] + rest) + brackets[1]

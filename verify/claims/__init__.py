@@ -3,16 +3,17 @@
 from ..case import Case
 from . import every, telling
 from .claim import Simulation, claim, simulated
-from .exhaustive import Grid
 from .notation import gibbs, ln, relative, spin_sums, sums
 from .oracle import exact_posterior, optima, optima_of, table
-from .sampled import Sample
-from .statement import Comparison, at_most, close, equal, suppose
+from .plan import Grid, Plan, Sample
+from .premises import suppose
+from .statement import Comparison, at_most, close, equal
 
 __all__ = [
     "Case",
     "Comparison",
     "Grid",
+    "Plan",
     "Sample",
     "Simulation",
     "at_most",

@@ -103,9 +103,9 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
     problems, coverage = record["problems"], record["coverage"]
     earlier = _earlier_witness(claim, run)
     tallies, cleared = exhaustive.search(claim, run)
-    for grid, tally in zip(claim.exhaustive, tallies, strict=True):
-        if grid.graphs(run):
-            coverage.append(tally.coverage("exhaustive", grid.describe(run)))
+    for grid, tally in zip(claim.plan.grids, tallies, strict=True):
+        if exhaustive.graphs(grid, run):
+            coverage.append(tally.coverage("exhaustive", exhaustive.describe(grid, run)))
     totals: dict[Search, Tally] = {"exhaustive": Tally(), "sampled": Tally()}
     for tally in tallies:
         totals["exhaustive"].add(tally)
@@ -164,8 +164,8 @@ def _sample(claim: Claim, run: Run, total: Tally, coverage: list[Coverage]) -> l
     thin = []
     for index, tally in sampled.search(claim, run).items():
         total.add(tally)
-        coverage.append(tally.coverage("sampled", claim.sampled[index].describe(run)))
-        if 3 * tally.cases < tally.rejected and 4 * tally.cases < run.amount(claim.sampled[index].count):
+        coverage.append(tally.coverage("sampled", sampled.describe(claim.plan.samples[index], run)))
+        if 3 * tally.cases < tally.rejected and 4 * tally.cases < run.amount(claim.plan.samples[index].count):
             thin.append(f"too few cases met the premises: {tally.cases} did, and {tally.rejected} did not")
     return thin
 

@@ -2,8 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
 from typing import Any, get_args
@@ -13,9 +13,7 @@ from lpsbm.solvers import InputError
 from ..run.pool import Pool
 from ..run.results import Fault, ProofRecord, Verdict
 from . import loading
-from .exhaustive import Grid
-from .sampled import Sample
-from .telling import Feature
+from .plan import Plan
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., None]]
 
@@ -43,9 +41,7 @@ class Claim:
     fault: Fault | None = None
     repair: str | None = None
     drops: str | None = None
-    sampled: Sequence[Sample] = ()
-    exhaustive: Sequence[Grid] = ()
-    telling: Sequence[Feature] = ()
+    plan: Plan = field(default_factory=Plan)
     proof: Callable[[], ProofRecord] | None = None
     simulated: bool = False
 
@@ -78,34 +74,24 @@ class Claim:
         return loading.find, (self.file.stem if self.is_shipped else self.file, self.id)
 
 
-def claim(
-    id: str,
-    *,
-    expect: Verdict = "holds",
-    sampled: Sample | Iterable[Sample] = (),
-    exhaustive: Grid | Iterable[Grid] = (),
-    **details: Any,
-) -> Decorator:
-    """Check a statement on `sampled` and `exhaustive` cases. Its docstring is what the report shows.
+def claim(id: str, *, expect: Verdict = "holds", plan: Plan | None = None, **details: Any) -> Decorator:
+    """Check a statement on the cases of a `Plan`. Its docstring is what the report shows.
 
-    The details are `title`, `paper`, `source`, `fault`, `repair`, `drops`, `telling` and `proof`.
+    The plan's `sampled`, `exhaustive` and `telling` may be given here in its place. The other details are
+    `title`, `paper`, `source`, `fault`, `repair`, `drops` and `proof`.
     """
-    samples, grids = _several(sampled, Sample, "sampled"), _several(exhaustive, Grid, "exhaustive")
-    if not samples and not grids:
+    parts = {name: details.pop(name) for name in ("sampled", "exhaustive", "telling") if name in details}
+    if plan and parts:
+        raise InputError(f"{min(parts)}: it belongs in the plan, since this claim has one")
+    plan = plan or Plan(**parts)
+    if not plan.samples and not plan.grids:
         raise InputError("sampled, exhaustive: give at least one, such as sampled=Sample(graph=graphs())")
-    return _decorator(id=id, expect=expect, sampled=samples, exhaustive=grids, **details)
+    return _decorator(id=id, expect=expect, plan=plan, **details)
 
 
 def simulated(id: str, *, expect: Verdict, **details: Any) -> Decorator:
     """A claim whose function takes the `Run` and returns a `Simulation`."""
     return _decorator(id=id, expect=expect, simulated=True, **details)
-
-
-def _several(given: Any, kind: type, name: str) -> tuple[Any, ...]:
-    parts = tuple(given) if isinstance(given, list | tuple) else (given,)
-    if not all(isinstance(part, kind) for part in parts):
-        raise InputError(f"{name}: expected a {kind.__name__}(...) or a list of them, got {given!r}")
-    return parts
 
 
 def _decorator(**fields: Any) -> Decorator:

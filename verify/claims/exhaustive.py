@@ -1,100 +1,67 @@
 """The exhaustive check: every graph up to isomorphism, smallest first, with every point of a grid."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from lpsbm.solvers import Graph, InputError
 
 from ..case import Case, show
 from ..report.typeset import symbol
-from ..run.settings import Effort, Run, effort
+from ..run.settings import Run
+from .claim import Claim
+from .plan import MAX_NODES, Grid
 from .tally import Crash, Tally, gather
 
-if TYPE_CHECKING:
-    from .claim import Claim
-
-ATLAS_NODES = 7
-MAX_NODES = 10
-"""Of a graph in a graph6 file."""
 SHARDS = 64
 """For each number of nodes, at most."""
 LOCAL_NODES = 3
 """Graphs this small are checked in less time than it takes to start a worker."""
 
 
-class Grid:
-    """Every graph with at most `nodes` nodes, as `case.graph`, and every combination of the fields.
+def graphs(grid: Grid, run: Run) -> list[str]:
+    """The grid's graphs in graph6, smallest first. The empty text stands for no graph."""
+    if grid.nodes is None:
+        return [""]
+    known = [text for text in _atlas() if _nodes(text) <= run.amount(grid.nodes)]
+    return known + sorted((text for text in _larger(grid, run) if _nodes(text) <= grid.reach), key=_nodes)
 
-    A field is a list of values, or a function from the case so far to such a list, which its docstring
-    describes. `nodes` is one number or one for each profile; without it, the cases have no graph.
 
-    A graph6 file adds its larger graphs, up to `reach` nodes. If `nodes` is given by profile, the cost of
-    the grid is known to matter, and `reach` is by default the largest of them.
-    """
+def _larger(grid: Grid, run: Run) -> list[str]:
+    return [text for text in run.graphs if grid.nodes and 0 < run.amount(grid.nodes) < _nodes(text)]
 
-    def __init__(self, *, nodes: int | Effort | None = None, reach: int | None = None, **fields: Any) -> None:
-        self.nodes = None if nodes is None else effort(nodes, "nodes")
-        if self.nodes and max(self.nodes) > ATLAS_NODES:
-            raise InputError(f"nodes: at most {ATLAS_NODES}; bring larger graphs in a graph6 file")
-        self.reach = reach or (max(nodes) if isinstance(nodes, tuple) else MAX_NODES)
-        for name, values in fields.items():
-            if isinstance(values, str) or not (callable(values) or isinstance(values, Iterable)):
-                raise InputError(f"{name}: a grid takes a list of values, or a function that gives one")
-        self.fields = {name: values if callable(values) else list(values) for name, values in fields.items()}
 
-    def cases(self, case: Case, names: Sequence[str]) -> Iterator[Case]:
-        if not names:
-            yield case.public()
-            return
-        values = self.fields[names[0]]
-        for value in values(case) if callable(values) else values:
-            yield from self.cases(case.extend(names[0], value), names[1:])
-
-    def graphs(self, run: Run) -> list[str]:
-        """In graph6, by size. The empty text stands for no graph."""
-        if self.nodes is None:
-            return [""]
-        known = [text for text in _atlas() if _nodes(text) <= run.amount(self.nodes)]
-        return known + sorted((text for text in self._larger(run) if _nodes(text) <= self.reach), key=_nodes)
-
-    def _larger(self, run: Run) -> list[str]:
-        return [text for text in run.graphs if self.nodes and 0 < run.amount(self.nodes) < _nodes(text)]
-
-    def describe(self, run: Run) -> str:
-        parts = [f"every graph on up to {run.amount(self.nodes)} nodes"] if self.nodes else []
-        if larger := self._larger(run):
-            taken = sum(_nodes(text) <= self.reach for text in larger)
-            parts[0] += (
-                f", and the {taken:,} of a file's {len(larger):,} larger graphs with up to {self.reach}"
-            )
-        for name, values in self.fields.items():
-            if callable(values):
-                parts.append(" ".join((values.__doc__ or f"each given value of {name}").split()))
-            else:
-                parts.append(f"{symbol(name.lstrip('_'))} in {{{', '.join(map(show, values))}}}")
-        return f"Every combination of: {'; '.join(parts)}."
+def describe(grid: Grid, run: Run) -> str:
+    parts = [f"every graph on up to {run.amount(grid.nodes)} nodes"] if grid.nodes else []
+    if larger := _larger(grid, run):
+        taken = sum(_nodes(text) <= grid.reach for text in larger)
+        parts[0] += f", and the {taken:,} of a file's {len(larger):,} larger graphs with up to {grid.reach}"
+    for name, values in grid.fields.items():
+        if callable(values):
+            parts.append(" ".join((values.__doc__ or f"each given value of {name}").split()))
+        else:
+            parts.append(f"{symbol(name.lstrip('_'))} in {{{', '.join(map(show, values))}}}")
+    return f"Every combination of: {'; '.join(parts)}."
 
 
 class Shard(NamedTuple):
-    claim: "Claim"
+    claim: Claim
     grid: int
     graphs: tuple[str, ...]
 
 
-def search(claim: "Claim", run: Run) -> tuple[list[Tally], int]:
+def search(claim: Claim, run: Run) -> tuple[list[Tally], int]:
     """A tally for each grid, and a size below which no case fails. It stops at the first size that does."""
     shards = [
-        Shard(claim, index, tuple(graphs[start::SHARDS]))
-        for index, grid in enumerate(claim.exhaustive)
-        for graphs in (list(same) for _, same in groupby(grid.graphs(run), _nodes))
-        for start in range(min(SHARDS, len(graphs)))
+        Shard(claim, index, tuple(level[start::SHARDS]))
+        for index, grid in enumerate(claim.plan.grids)
+        for level in (list(same) for _, same in groupby(graphs(grid, run), _nodes))
+        for start in range(min(SHARDS, len(level)))
     ]
-    tallies = [Tally() for _ in claim.exhaustive]
-    complete = max((run.amount(grid.nodes) for grid in claim.exhaustive if grid.nodes), default=-1)
+    tallies = [Tally() for _ in claim.plan.grids]
+    complete = max((run.amount(grid.nodes) for grid in claim.plan.grids if grid.nodes), default=-1)
     for nodes in sorted({_nodes(shard.graphs[0]) for shard in shards}):
         level = [shard for shard in shards if _nodes(shard.graphs[0]) == nodes]
         local = nodes <= LOCAL_NODES or not claim.can_travel(run.pool)
@@ -110,11 +77,11 @@ def search(claim: "Claim", run: Run) -> tuple[list[Tally], int]:
 
 def check(shard: Shard) -> dict[str, Any]:
     claim, tally = shard.claim, Tally()
-    grid = claim.exhaustive[shard.grid]
+    grid = claim.plan.grids[shard.grid]
     try:
         for text in shard.graphs:
             for case in grid.cases(Case(graph=_graph(text)) if text else Case(), list(grid.fields)):
-                if tally.ask(claim.statement, claim.telling, case, "auto") is False:
+                if tally.ask(claim.statement, claim.plan.telling, case, "auto") is False:
                     return asdict(tally)
     except Crash as crash:
         tally.error = str(crash)

@@ -33,7 +33,7 @@ class Calls:
     asked: list[tuple[Model, str]] = field(default_factory=list)
 
     def note(self, model: Model, engine: str, question: str) -> None:
-        self.engines[engine + ", past brute force" * (_assignments(model) > BRUTE_REACH)] += 1
+        self.engines[f"{engine}, past brute force" if _assignments(model) > BRUTE_REACH else engine] += 1
         self.asked.append((model, question))
 
     def problems(self) -> list[dict[str, Any]]:

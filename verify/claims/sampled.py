@@ -3,43 +3,32 @@
 import json
 import time
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Unsatisfiable
 
 from ..case import Case, store
-from ..run.settings import Effort, Run, effort
-from ..strategies import cases
+from ..run.settings import Run
+from .claim import Claim
+from .plan import Sample
 from .tally import Crash, Tally, gather
-
-if TYPE_CHECKING:
-    from .claim import Claim
 
 SHRINK_SECONDS = 20
 PIECE = 300
 """A larger sample is split into pieces of this many cases, which the workers share."""
 
 
-class Sample:
-    """Cases whose fields are drawn in the order given, as by `strategies.cases`.
-
-    `count` says how many, under every profile or under each. `engine` solves their problems.
-    """
-
-    def __init__(self, *, count: int | Effort = (30, 200, 3000), engine: str = "auto", **fields: Any) -> None:
-        self.count, self.engine, self.strategy = effort(count, "count"), engine, cases(**fields)
-
-    def describe(self, run: Run) -> str:
-        count = run.amount(self.count)
-        repeats = "A repeat is not counted" + f" within a piece of {PIECE}" * (count > PIECE)
-        engine = f", with the engine `{self.engine}`" * (self.engine != "auto")
-        return f"Up to {count:,} random cases{engine}. {repeats}."
+def describe(sample: Sample, run: Run) -> str:
+    count = run.amount(sample.count)
+    engine = "" if sample.engine == "auto" else f", with the engine `{sample.engine}`"
+    scope = f" within a piece of {PIECE}" if count > PIECE else ""
+    return f"Up to {count:,} random cases{engine}. A repeat is not counted{scope}."
 
 
 class Piece(NamedTuple):
-    claim: "Claim"
+    claim: Claim
     sample: int
     cases: int
     seed: str
@@ -54,9 +43,9 @@ class _Enough(BaseException):
     """Stops Hypothesis at once."""
 
 
-def search(claim: "Claim", run: Run) -> dict[int, Tally]:
+def search(claim: Claim, run: Run) -> dict[int, Tally]:
     """A tally for each sample that was run, by its index."""
-    counts = [run.amount(sample.count) for sample in claim.sampled]
+    counts = [run.amount(sample.count) for sample in claim.plan.samples]
     pieces = [
         Piece(claim, index, min(PIECE, count - start), f"{run.seed} {claim.id} {index} {start}", run.deadline)
         for index, count in enumerate(counts)
@@ -70,7 +59,7 @@ def search(claim: "Claim", run: Run) -> dict[int, Tally]:
 
 
 def check(piece: Piece) -> dict[str, Any]:
-    claim, sample = piece.claim, piece.claim.sampled[piece.sample]
+    claim, sample = piece.claim, piece.claim.plan.samples[piece.sample]
     tally, shrinking = Tally(), Tally()
     answers: dict[str, bool | None] = {}
     stop = piece.deadline
@@ -83,7 +72,7 @@ def check(piece: Piece) -> dict[str, Any]:
         key = json.dumps(store(case))
         if key not in answers:
             answers[key] = (shrinking if tally.failure else tally).ask(
-                claim.statement, claim.telling, case, sample.engine
+                claim.statement, claim.plan.telling, case, sample.engine
             )
         hypothesis.assume(answers[key] is not None)
         if not answers[key]:

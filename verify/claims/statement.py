@@ -1,4 +1,4 @@
-"""The words of a statement: `suppose` for its premises, and comparisons for its conclusion."""
+"""A statement's conclusion: comparisons between two named values."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -22,28 +22,22 @@ class Comparison:
     sides: dict[str, Any]
     relation: str
     holds: Any
-    """A truth value or, for a batch, an array of them."""
+    """A truth value or, for a batch, an array of them. In a proof, a formula."""
 
     def __bool__(self) -> bool:
         raise InputError("statement: return or yield each comparison; `assert`, `and` and `or` would hide it")
 
 
-def suppose(*premises: object) -> None:
-    """Leave out a case that misses any of these. The run counts how many are left."""
-    if not all(premise.holds if isinstance(premise, Comparison) else premise for premise in premises):
-        raise UnsatisfiedAssumption
-
-
 def equal(**sides: Any) -> Comparison:
     """Two named values are exactly equal: `equal(DLP=..., MAP=...)`."""
     left, right = _two(sides)
-    return Comparison(sides, "=", left.same(right) if isinstance(left, Optima) else bool(left == right))
+    return Comparison(sides, "=", left.same(right) if isinstance(left, Optima) else left == right)
 
 
 def at_most(**sides: Any) -> Comparison:
     """The first named value is at most the second. For sets, it is a subset."""
     left, right = _two(sides)
-    return Comparison(sides, "⊆" if isinstance(left, set | frozenset) else "≤", bool(left <= right))
+    return Comparison(sides, "⊆" if isinstance(left, set | frozenset) else "≤", left <= right)
 
 
 def close(**sides: Any) -> Comparison:

@@ -26,7 +26,7 @@ class Crash(BaseException):
 
 @dataclass
 class Tally:
-    """Plain data, so that a shard can send it home."""
+    """Plain data, so that a worker can return it."""
 
     cases: int = 0
     rejected: int = 0
@@ -72,7 +72,7 @@ class Tally:
                 mine[name] = mine.get(name, 0) + count
         if other.failure is not None:
             self.failure = (
-                other.failure if self.failure is None else min(self.failure, other.failure, key=bulk)
+                other.failure if self.failure is None else min(self.failure, other.failure, key=size_of)
             )
         self.error = self.error or other.error
         self.finished &= other.finished
@@ -115,7 +115,7 @@ def nodes_of(case: Case) -> int:
     return graph.nodes if graph else 0
 
 
-def bulk(stored: dict[str, Any]) -> tuple[int, int, int, str]:
+def size_of(stored: dict[str, Any]) -> tuple[int, int, int, str]:
     """The order of counterexamples: fewer nodes, then fewer edges, then shorter numbers."""
     graph, text = graph_of(restore(stored)), json.dumps(stored).replace("null", "-")
     return (graph.nodes, len(graph.ends), len(text), text) if graph else (0, 0, len(text), text)

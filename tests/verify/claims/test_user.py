@@ -8,7 +8,7 @@ import pytest
 
 from lpsbm.verify.command import main
 
-PAGE = (Path(__file__).parents[2] / "docs/conjectures.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/conjectures.md").read_text("utf-8")
 EXAMPLE, OUTPUT = (re.search(rf"```{kind}\n(.*?)```", PAGE, re.DOTALL)[1] for kind in ("python", "text"))
 REPAIRED = EXAMPLE.replace("suppose(2 * c.lam < 1)", re.search(r"`(suppose\(2 .*?)`", PAGE)[1])
 

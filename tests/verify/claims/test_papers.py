@@ -13,7 +13,7 @@ from lpsbm.verify.claims.witness import confirm
 from lpsbm.verify.run.settings import Run
 
 CLAIMS = shipped()
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 WITNESS_NODES = {
     "theorem-6-undirected-printed": 3,
     "theorem-6-free-dlp": 2,
@@ -47,7 +47,7 @@ def test_search_finds_a_smallest_witness_that_replays(id):
 
 @pytest.mark.parametrize(("profile", "nodes", "least"), [("default", [5, 4], 9e5), ("nightly", [7, 5], 1e8)])
 def test_the_grids_of_theorem_6_are_large_enough(profile, nodes, least):
-    grids, run = CLAIMS["theorem-6"].exhaustive, Run(profile)
+    grids, run = CLAIMS["theorem-6"].plan.grids, Run(profile)
     assert [run.amount(grid.nodes) for grid in grids[:2]] == nodes
     cases = sum(
         GRAPHS[n - 1] * len(each(case.labels)) * len(each(case.sizes))

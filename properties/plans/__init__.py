@@ -1,0 +1,1 @@
+"""Search plans: the cases on which each claim is tried. The claims themselves are one folder up."""
