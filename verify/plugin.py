@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ import pytest
 
 if TYPE_CHECKING:
     from .claims.claim import Claim
-    from .claims.session import Session
+    from .run.results import Record
+    from .run.runner import Runner
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,54 +35,119 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.pluginmanager.register(_Watcher(config), "lpsbm-watcher")
+    config.pluginmanager.register(Front(config), "lpsbm-front")
 
 
 @pytest.fixture
 def lpsbm_check(pytestconfig: pytest.Config) -> Callable[["Claim"], None]:
     """Checks a claim and records it for the report. The decorator `claim` asks for it."""
-    watcher: Any = pytestconfig.pluginmanager.get_plugin("lpsbm-watcher")
-    session: Session = watcher.session()
-    return session.check
+    front = pytestconfig.pluginmanager.get_plugin("lpsbm-front")
+    assert isinstance(front, Front)
+    return front.check
 
 
-class _Watcher:
+class Front:
+    """Hands pytest's claims to the runner. Under xdist, each worker sends its records to the controller."""
+
     def __init__(self, config: pytest.Config) -> None:
         self.config, self.started = config, time.time()
-        self._session: Session | None = None
+        self.is_worker = hasattr(config, "workerinput")
+        self.runner: Runner | None = None
+        self.unsent: Record | None = None
+        self.page: Path | None = None
 
-    def session(self) -> "Session":
-        if self._session is None:
-            from .claims.session import Session
+    def start(self) -> "Runner":
+        from .run.runner import Options, Runner
 
-            self._session = Session(self.config, self.started)
-            self.config.pluginmanager.register(self._session)
-        return self._session
+        given = self.config.option
+        options = Options(
+            profile=given.lpsbm_profile,
+            seed=given.lpsbm_seed,
+            out=given.lpsbm_out or self.config.rootpath / "reports/latest",
+            budget=given.lpsbm_budget,
+            claims=given.lpsbm_claim or (),
+            graphs=given.lpsbm_graphs,
+            workers=1 if self.is_worker else given.lpsbm_workers,
+            scheduler=given.lpsbm_scheduler,
+            witnesses=given.lpsbm_witnesses,
+            store=given.lpsbm_store,
+        )
+        with _as_usage_error():
+            self.runner = self.runner or Runner(options, self.started)
+        return self.runner
+
+    def check(self, claim: "Claim") -> None:
+        from .claims.witness import describe
+
+        __tracebackhide__ = True
+        record = self.unsent = self.start().check(claim)
+        lines = [f"{claim.id}: {problem}" for problem in record["problems"]]
+        if record["outcome"] == "unfinished":
+            pytest.skip(lines[0])
+        if record["outcome"] == "failed":
+            if "witness" in record:
+                lines += [describe(record["witness"]), f"replay: {record['witness']['replay']}"]
+            pytest.fail("\n".join([*lines, f"rerun: {record['rerun']}"]), pytrace=False)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        if wanted := self.config.option.lpsbm_claim:
-            ids = {item: claim.id for item in items if (claim := _claim(item))}
-            if unknown := set(wanted) - set(ids.values()):
-                raise pytest.UsageError(
-                    f"no claim has the id {min(unknown)}; there are: {', '.join(ids.values())}"
-                )
-            self.config.hook.pytest_deselected(items=[item for item in items if ids.get(item) not in wanted])
-            items[:] = [item for item in items if ids.get(item) in wanted]
+        if ids := self.config.option.lpsbm_claim:
+            from .run.runner import select
+
+            with _as_usage_error():
+                wanted = select([claim for item in items if (claim := _claim(item))], ids)
+            self.config.hook.pytest_deselected(items=[item for item in items if _claim(item) not in wanted])
+            items[:] = [item for item in items if _claim(item) in wanted]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         claims = [claim for item in session.items if (claim := _claim(item))]
         if claims and not self.config.option.collectonly:
-            self.session().expect(claims)
+            with _as_usage_error():
+                self.start().expect(claims)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self) -> Generator[None, Any, Any]:
+        report = yield
+        if self.is_worker and self.unsent:  # xdist carries a report's attributes to the controller.
+            report.lpsbm_record, self.unsent = json.dumps(self.unsent), None
+        return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "lpsbm_record"):
-            self.session().receive([report.lpsbm_record])
+            record = json.loads(report.lpsbm_record)
+            self.start().records[record["id"]] = record
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        if records := getattr(node, "workeroutput", {}).get("lpsbm_records"):
-            self.session().receive(json.loads(records))
+        """Learn of the claims that a worker collected and that nobody has checked so far."""
+        for record in json.loads(getattr(node, "workeroutput", {}).get("lpsbm_records", "[]")):
+            self.start().records.setdefault(record["id"], record)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        if not self.runner:
+            return
+        self.runner.run.pool.close()
+        if self.is_worker:
+            output = vars(self.config)["workeroutput"]
+            output["lpsbm_records"] = json.dumps(list(self.runner.records.values()))
+        else:
+            self.runner.finish()
+            self.page = self.runner.options.out / "index.html"
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.page:
+            terminalreporter.write_sep("-", f"lpsbm report: {self.page}")
 
 
 def _claim(item: pytest.Item) -> "Claim | None":
     return getattr(getattr(item, "function", None), "lpsbm_claim", None)
+
+
+@contextmanager
+def _as_usage_error() -> Iterator[None]:
+    from lpsbm.solvers import InputError
+
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise pytest.UsageError(str(error)) from None

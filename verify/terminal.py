@@ -63,12 +63,16 @@ def progress_line(activity: str = "solving") -> Iterator[Callable[[str], None] |
     if not sys.stderr.isatty():
         yield None
         return
-    news, done, start = [activity], threading.Event(), time.monotonic()
+    done, start = threading.Event(), time.monotonic()
+
+    def update(text: str) -> None:
+        nonlocal activity
+        activity = text
 
     def show() -> None:
         shown = False
         while not done.wait(0.25 if shown else 1):
-            line = f"{time.monotonic() - start:.0f} s  {printable(news[0])}"
+            line = f"{time.monotonic() - start:.0f} s  {printable(activity)}"
             print(
                 "\r\x1b[K" + line[: shutil.get_terminal_size().columns - 1],
                 end="",
@@ -76,12 +80,13 @@ def progress_line(activity: str = "solving") -> Iterator[Callable[[str], None] |
                 flush=True,
             )
             shown = True
-        print("\r\x1b[K" * shown, end="", file=sys.stderr, flush=True)
+        if shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
     thread = threading.Thread(target=show, daemon=True)
     thread.start()
     try:
-        yield lambda text: news.__setitem__(0, text)
+        yield update
     finally:
         done.set()
         thread.join()

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lpsbm.verify.claims.claim import shipped
+from lpsbm.verify.claims.loading import shipped
 
 SCRIPT = str(Path(__file__).with_name("plant.py"))
 

@@ -11,7 +11,7 @@ import argparse
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line
 from . import inputs
@@ -103,22 +103,20 @@ def begin(args: argparse.Namespace) -> datetime:
     return datetime.now(UTC)
 
 
-def end(args: argparse.Namespace, started: datetime, group: str, entries: list[Any], rerun: str) -> int:
+def end(
+    args: argparse.Namespace,
+    started: datetime,
+    group: Literal["libraries", "implementations"],
+    entries: list[Any],
+    rerun: str,
+) -> int:
     """Write the report if one is wanted, and give the exit code."""
     if args.out:
         from ..report import publish
-        from ..run.results import FORMAT
+        from ..run.results import new_results
 
-        results = {
-            "format": FORMAT,
-            "profile": "check",
-            "seed": args.seed or 0,
-            "started": started.isoformat(timespec="seconds"),
-            "seconds": (datetime.now(UTC) - started).total_seconds(),
-            "rerun": rerun,
-            "claims": [],
-            group: entries,
-        }
+        results = new_results("check", args.seed or 0, started.timestamp(), rerun)
+        results[group] = entries
         page = publish(results, args.out)
         if not args.json:
             print(f"\nReport: {printable(page)}")

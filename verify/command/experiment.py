@@ -11,9 +11,8 @@ The same seed gives the same numbers on any number of cores.
 import argparse
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from ..terminal import OK, printable, table
+from ..terminal import OK, printable, progress_line, table
 from .verify import whole
 
 EXAMPLES = """\
@@ -39,24 +38,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     from lpsbm.solvers.files import atomic
 
     from ..experiments import EXPERIMENTS, measure
     from ..experiments.outputs import files, summary
-    from ..experiments.panels import draws
     from ..run.pool import Pool
 
-    # A folder that cannot be written is refused now, not after minutes of work.
-    args.out.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=args.out).close()
+    atomic.require_writable(args.out)
     with Pool(workers=args.workers, scheduler=args.scheduler) as pool:
         for name in NAMES if "all" in args.names else dict.fromkeys(args.names):
             figures = EXPERIMENTS[name]
-            total = sum(1 for figure in figures for _ in draws(figure, args.size, args.seed))
-            with tqdm(desc=name, total=total, unit=" graphs", disable=None, leave=False) as bar:
-                over = partial(pool.map, progress=bar.update)
+            with progress_line(name) as progress:
+                over = partial(pool.map, progress=progress, activity=f"{name}, graphs")
                 found = measure(*figures, size=args.size, seed=args.seed, over=over)
             texts = files(name, found)
             atomic.write_all(args.out, texts)

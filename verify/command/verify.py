@@ -8,9 +8,12 @@ import re
 import secrets
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line, table
+
+if TYPE_CHECKING:
+    from ..run.results import Results
 
 EXAMPLES = """\
 examples:
@@ -30,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--profile",
         choices=("quick", "default", "nightly"),
         default="default",
-        help="how deep to check; nightly adds the engines and the installed libraries",
+        help="how deep to check; nightly adds the installed libraries",
     )
     option("--out", type=Path, default="reports/latest", metavar="DIR", help="default: %(default)s")
     option("--history", type=Path, metavar="DIR", help="keep a record of each run, and report what changed")
@@ -45,51 +48,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..report.summaries import status
-    from ..run.runner import Job
+    from ..run.runner import Options, cut_short, verify
 
     nightly = args.profile == "nightly"
-    job = Job(
+    options = Options(
         profile=args.profile,
         seed=args.seed if args.seed is not None else secrets.randbelow(10**9) if nightly else 0,
         out=args.out,
         history=args.history,
         budget=args.budget or (NIGHTLY_BUDGET if nightly else None),
-        claims=tuple(args.claim),
+        claims=args.claim,
         graphs=args.graphs,
         workers=args.workers,
         scheduler=args.scheduler,
     )
-    print(f"Checking with the {job.profile} profile and the seed {job.seed}.", flush=True)
+    print(f"Checking with the {options.profile} profile and the seed {options.seed}.", flush=True)
     with progress_line("starting") as progress:
-        results = job.run(progress)
+        results = verify(options, progress or (lambda _: None))
     _show(results)
     print(f"Report: {printable(args.out / 'index.html')}")
-    return FAILED if status(results).outcome == "failed" else OUT_OF_LIMITS if job.cut_short(results) else OK
+    return FAILED if status(results).outcome == "failed" else OUT_OF_LIMITS if cut_short(results) else OK
 
 
-def _show(results: dict[str, Any]) -> None:
-    from ..report.summaries import checks, counted, duration, finding, status
+def _show(results: "Results") -> None:
+    from ..report.summaries import counted, duration, finding, status
+    from ..run.results import checks
 
-    notes = {"failed": "FAILED", "unfinished": "not finished"}
-    rows = [
-        (
-            check["id"],
-            check["verdict"],
-            counted(check["cases"], "case"),
-            f"{notes[check['outcome']]}: {finding(check)}"
-            if check["outcome"] in notes
-            else ", ".join(check.get("evidence", ["a known failure"] if check.get("findings") else [])),
-        )
-        for check in checks(results)
-    ]
-    history = results.get("history", {"changes": [], "skipped": []})
-    lines = [line for problem in results.get("problems", ()) for line in problem.splitlines()]
-    lines += [
-        f"{'REGRESSION' if c['regression'] else 'Changed'}: {c['subject']} {c['text']}"
-        for c in history["changes"]
-    ]
-    lines += [f"Skipped: {line}" for line in history["skipped"]]
-    print(table(rows), "", *map(printable, lines), sep="\n")
+    def note(check: dict[str, Any]) -> str:
+        if check["outcome"] != "passed":
+            return f"{'FAILED' if check['outcome'] == 'failed' else 'not finished'}: {finding(check)}"
+        return "a known failure" if check.get("findings") else ", ".join(check.get("evidence", ()))
+
+    print(table((c["id"], c["verdict"], counted(c["cases"], "case"), note(c)) for c in checks(results)))
+    print()
+    if history := results.get("history"):
+        for change in history["changes"]:
+            heading = "REGRESSION" if change["regression"] else "Changed"
+            print(printable(f"{heading}: {change['subject']} {change['text']}"))
+        for line in history["skipped"]:
+            print(printable(f"Skipped: {line}"))
     print(f"{status(results).headline}, in {duration(results['seconds'])}.")
 
 

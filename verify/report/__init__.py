@@ -7,14 +7,15 @@ from typing import Any
 from lpsbm.solvers.files import atomic
 
 from ..run import provenance
+from ..run.results import Results
 from . import summaries
 
 
-def publish(results: dict[str, Any], out: Path) -> Path:
+def publish(results: Results, out: Path) -> Path:
     """Replace the report in the folder `out`, and return its page."""
     from .page import render
 
-    results = provenance.stamp(results)
+    results = provenance.anonymous(results)
     texts = {
         "results.json": json.dumps(results, indent=1, ensure_ascii=False) + "\n",
         "junit.xml": summaries.junit(results),

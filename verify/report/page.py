@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from lpsbm.solvers import Graph
 
+from ..run.results import checks
 from . import charts, summaries, typeset
 from .drawing import draw
 
@@ -48,7 +49,7 @@ def _environment() -> Environment:
         main_results=summaries.main_results,
         panels=lambda figure: map(Markup, charts.panels(figure)),
         number=_number,
-        checks=summaries.checks,
+        checks=checks,
         status=summaries.status,
         finding=summaries.finding,
         counted=summaries.counted,

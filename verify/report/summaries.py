@@ -5,10 +5,9 @@ from collections import Counter
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
+from ..run.results import GROUPS, Change, Record, Results, checks
 from .marks import legible
 
-GROUPS = ("claims", "engines", "libraries", "implementations")
-"""The lists of checks in a run's results."""
 HEADLINES = {
     "theorem-6": "Theorem 6",
     "proposition-2": "Proposition 2",
@@ -23,28 +22,28 @@ class Status(NamedTuple):
     headline: str
 
 
-def checks(run: dict[str, Any]) -> list[dict[str, Any]]:
-    return [check for group in GROUPS for check in run.get(group, ())]
-
-
-def status(run: dict[str, Any]) -> Status:
+def status(run: Results) -> Status:
     outcomes = Counter(check["outcome"] for check in checks(run))
     total = counted(outcomes.total(), "check")
-    regressed = sum(change["regression"] for change in run.get("history", {}).get("changes", ()))
     if outcomes["failed"]:
         return Status("failed", f"{outcomes['failed']} of {total} failed")
-    if run.get("problems"):
-        return Status("failed", "The run itself went wrong")
-    if regressed:
+    if regressed := len(regressions(run)):
         return Status("failed", f"{counted(regressed, 'verdict')} regressed")
     if outcomes["unfinished"]:
         return Status("unfinished", f"{outcomes['unfinished']} of {total} not finished; none failed")
     if not outcomes:
         return Status("unfinished", "Nothing was checked")
-    return Status("passed", f"{'All ' * (outcomes.total() > 1)}{total} came out as expected")
+    subject = f"All {total}" if outcomes.total() > 1 else total
+    return Status("passed", f"{subject} came out as expected")
 
 
-def main_results(run: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def regressions(run: Results) -> list[Change]:
+    return (
+        [change for change in run["history"]["changes"] if change["regression"]] if "history" in run else []
+    )
+
+
+def main_results(run: Results) -> dict[str, Record]:
     return {HEADLINES[claim["id"]]: claim for claim in run["claims"] if claim["id"] in HEADLINES}
 
 
@@ -55,7 +54,7 @@ def finding(check: dict[str, Any]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def duration(seconds: float) -> str:
@@ -68,7 +67,7 @@ def moment(started: str) -> str:
     return f"{started[:10]} {started[11:16]} UTC"
 
 
-def markdown(run: dict[str, Any]) -> str:
+def markdown(run: Results) -> str:
     verdicts = Counter(check["verdict"] for check in run["claims"] or checks(run))
     cases = sum(check["cases"] for check in checks(run))
     blocks = [
@@ -78,7 +77,7 @@ def markdown(run: dict[str, Any]) -> str:
         f"| Verdict | {'Claims' if run['claims'] else 'Checks'} |\n|---|--:|"
         + "".join(f"\n| {v} | {n} |" for v, n in verdicts.most_common()),
     ]
-    lists = {"Problems": list(run.get("problems", ()))}
+    lists = {}
     for outcome, heading in (("failed", "Failed"), ("unfinished", "Not finished")):
         lists[heading] = [f"{c['id']}: {finding(c)}" for c in checks(run) if c["outcome"] == outcome]
     if history := run.get("history"):
@@ -88,8 +87,9 @@ def markdown(run: dict[str, Any]) -> str:
         ]
         lists["Records skipped"] = history["skipped"]
     for heading, lines in lists.items():
-        shown = lines[:20] + [f"and {len(lines) - 20} more"] * (len(lines) > 20)
-        blocks += [f"## {heading}", "\n".join(f"- {_plain(line)}" for line in shown)] * bool(lines)
+        if lines:
+            shown = lines if len(lines) <= 20 else [*lines[:20], f"and {len(lines) - 20} more"]
+            blocks += [f"## {heading}", "\n".join(f"- {_plain(line)}" for line in shown)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -97,16 +97,12 @@ def _plain(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&$~#@]", r"\\\g<0>", " ".join(legible(text).split())[:400])
 
 
-def junit(run: dict[str, Any]) -> str:
+def junit(run: Results) -> str:
     """A check that did not finish is skipped, and a regression is a failure of its own."""
-    faults = [("run", problem) for problem in run.get("problems", ())] + [
-        (change["subject"], change["text"])
-        for change in run.get("history", {}).get("changes", ())
-        if change["regression"]
-    ]
-    suites = {group: run.get(group, []) for group in GROUPS}
+    suites: dict[str, Any] = {group: run.get(group) for group in GROUPS}
     suites["run"] = [
-        {"id": name, "outcome": "failed", "problems": [why], "seconds": 0} for name, why in faults
+        {"id": change["subject"], "outcome": "failed", "problems": [change["text"]], "seconds": 0}
+        for change in regressions(run)
     ]
     root = ElementTree.Element("testsuites", name="lpsbm")
     for group, members in suites.items():

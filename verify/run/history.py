@@ -2,16 +2,18 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lpsbm.solvers.files import atomic
 
-from ..report.summaries import GROUPS, checks, counted, duration
+from ..report.summaries import counted, duration
+from .results import GROUPS, Change, Changes, Results, checks
 
-Run = dict[str, Any]
+Entry = dict[str, Any]
+"""What the history keeps of a run, or of one of its checks."""
 
 FORMAT = 1
 PLOTTED = 90
@@ -23,7 +25,7 @@ _KINDS = ("verdict", "coverage", "slower", "version", "new", "missing")
 
 
 class History(NamedTuple):
-    records: list[Run]
+    records: list[Entry]
     """Oldest first."""
     skipped: list[str]
     """Each file that was not read, and why."""
@@ -39,7 +41,7 @@ def read(folder: Path) -> History:
     return History(sorted(records, key=lambda record: record["started"]), skipped)
 
 
-def load(path: Path) -> Run:
+def load(path: Path) -> Entry:
     """A record, or a results.json as one. The `ValueError` says why not."""
     try:
         run = json.loads(path.read_bytes())
@@ -50,35 +52,39 @@ def load(path: Path) -> Run:
     raise ValueError(f"has the newer format {run['format']}, and was left as it is")
 
 
-def add(folder: Path, run: Run) -> None:
+def add(folder: Path, run: Results) -> None:
     """Each run has a file of its own, and no file is ever rewritten."""
     name = f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json"
     atomic.write(folder / name, json.dumps(_record(run) | {"code": run["code"]}) + "\n")
 
 
-def _record(run: Run) -> Run:
-    record: Run = {"format": FORMAT} | _pick(run, _RUN) | {group: [] for group in GROUPS}
+def _record(run: Mapping[str, Any]) -> Entry:
+    record: Entry = {"format": FORMAT} | _pick(run, _RUN) | {group: [] for group in GROUPS}
     datetime.fromisoformat(record["started"])
-    for group in GROUPS:
-        for check in run["claims"] if group == "claims" else run.get(group, ()):
+    groups = {group: run.get(group, ()) for group in GROUPS}
+    # Some stored runs list the cross-checks between engines apart from the other claims.
+    groups["claims"] = [*run["claims"], *run.get("engines", ())]
+    for group, members in groups.items():
+        for check in members:
             witness = {"witness": dict} if "witness" in check else {}
             record[group].append(_pick({"evidence": []} | check, _CHECK | witness))
     return record
 
 
-def _pick(source: Run, kinds: dict[str, type]) -> Run:
+def _pick(source: Mapping[str, Any], kinds: dict[str, type]) -> Entry:
     for name, kind in kinds.items():
         if not isinstance(source[name], int | float if kind is float else kind):
             raise TypeError(name)
     return {name: source[name] for name in kinds}
 
 
-def witnesses(records: list[Run], group: str) -> list[Run]:
-    """For each check of a group, the latest entry that has a witness."""
-    return list({c["id"]: c for record in records for c in record[group] if "witness" in c}.values())
+def witness_cases(records: list[Entry]) -> dict[str, Any]:
+    """The stored case of each claim's latest witness, by id."""
+    claims = [claim for record in records for claim in record["claims"]]
+    return {claim["id"]: claim["witness"]["case"] for claim in claims if "case" in claim.get("witness", ())}
 
 
-def compare(history: History, run: Run, *, whole: bool = True) -> Run:
+def compare(history: History, run: Results, *, whole: bool = True) -> Changes:
     """The `history` of a run's results. A run that is not `whole` left checks out on purpose."""
     records, now = history.records, _record(run)
     changes = list(_changes(records, now, whole)) if records else []
@@ -92,8 +98,8 @@ def compare(history: History, run: Run, *, whole: bool = True) -> Run:
     }
 
 
-def _changes(records: list[Run], run: Run, whole: bool) -> Iterator[Run]:
-    def change(kind: str, subject: str, text: str, regression: bool = False) -> Run:
+def _changes(records: list[Entry], run: Entry, whole: bool) -> Iterator[Change]:
+    def change(kind: str, subject: str, text: str, regression: bool = False) -> Change:
         return {"kind": kind, "subject": subject, "text": text, "regression": regression}
 
     past = [(record, check) for record in records for check in checks(record)]
@@ -142,16 +148,16 @@ def _changes(records: list[Run], run: Run, whole: bool) -> Iterator[Run]:
             yield change("version", name, f"went from {was} to {version}")
 
 
-def _state(check: Run) -> str:
+def _state(check: Entry) -> str:
     suffix = {"passed": "", "unfinished": " (not finished)"}.get(check["outcome"], " (failed)")
     return f"“{check['verdict']}”{suffix}"
 
 
-def _trends(records: list[Run]) -> Run:
+def _trends(records: list[Entry]) -> Entry:
     x = list(range(len(records)))
     ticks = [[i, records[i]["started"][5:10]] for i in sorted({0, len(x) // 2, len(x) - 1})]
 
-    def panel(title: str, unit: str, lines: dict[str, list[float]]) -> Run:
+    def panel(title: str, unit: str, lines: dict[str, list[float]]) -> Entry:
         series = [{"name": name, "x": x, "y": y} for name, y in lines.items()]
         limits = [0, 1.1 * max(map(max, lines.values()))]
         return {

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.clock import Progress
 from lpsbm.solvers.files import atomic
 
 from .provenance import fingerprint, versions
@@ -71,7 +72,8 @@ class Pool:
         shards: Iterable[Shard],
         *,
         resume: bool = False,
-        progress: Callable[[], object] | None = None,
+        progress: Progress | None = None,
+        activity: str = "",
     ) -> list[Result | None]:
         """The results in order, with `None` for each shard that the deadline cut off.
 
@@ -82,20 +84,16 @@ class Pool:
         files = _files(self.store, function, work) if resume and self.store else {}
         kept = {i: result for i, path in files.items() if (result := _recall(path)) is not None}
         self.resumed += len(kept)
-
-        def accept(i: int, result: Result) -> None:
-            results[i] = result
-            if progress:
-                progress()
-
         for i, result in kept.items():
             del work[i]
-            accept(i, result)
-        for i, result in self._run(function, work):
+            results[i] = result
+        for done, (i, result) in enumerate(self._run(function, work), len(kept) + 1):
+            results[i] = result
             if files:
                 with suppress(OSError):  # The result stands even if it cannot be kept.
                     atomic.write(files[i], json.dumps({"format": FORMAT, "result": result}))
-            accept(i, result)
+            if progress:
+                progress(f"{activity}: {done:,} of {len(results):,}")
         return results
 
     @property

@@ -9,6 +9,7 @@ import traceback
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
 _PACKAGES = ("solvers", "verify", "properties")
@@ -16,11 +17,8 @@ _MESSAGES = ("problems", "message", "detail")
 """The fields that may quote an error."""
 
 
-def stamp(results: dict[str, Any]) -> dict[str, Any]:
-    """The results as they are shared: with what ran, and without this machine's paths and name."""
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    about = {"code": fingerprint(), "machine": machine, "versions": versions()}
-    return dict(_anonymous(results | {key: results.get(key, value) for key, value in about.items()}))
+def machine() -> str:
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
 
 
 def explain(error: BaseException) -> str:
@@ -55,29 +53,24 @@ def _root(package: str) -> Path:
     return Path(str(resources.files(f"lpsbm.{package}")))
 
 
-def _anonymous(value: Any, key: str = "") -> Any:
+def anonymous(value: Any, key: str = "") -> Any:
+    """Results as they are shared. An error's own message may name a folder of this machine, or the host."""
     if isinstance(value, dict):
-        return {name: _anonymous(item, name) for name, item in value.items()}
+        return {name: anonymous(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_anonymous(item, key) for item in value]
+        return [anonymous(item, key) for item in value]
     if not isinstance(value, str):
         return value
-    if key in _MESSAGES:
-        value = re.sub(r"\b(tcp|tls|wss?)://[^\s'\",)]+", "<address>", value)
-        if host := platform.node():
-            value = re.sub(rf"(?<![\w-]){re.escape(host)}(\.\w[\w.-]*)?(?![\w-])", "<host>", value)
-    return _without_paths(value) if os.sep in value else value
+    for folder in _private_folders() if os.sep in value else ():
+        value = value.replace(folder, "")
+    if key in _MESSAGES and (host := platform.node()):
+        value = re.sub(rf"(?<![\w-]){re.escape(host)}(\.\w[\w.-]*)?(?![\w-])", "<host>", value)
+    return value
 
 
-def _without_paths(text: str) -> str:
-    """Paths under a known folder become relative, and other absolute paths keep their last part."""
-    folders = {_root("verify").parent, Path(sys.prefix), Path(sys.base_prefix), Path.cwd(), Path.home()}
-    for folder in sorted((str(path) for path in folders if path.name), key=len, reverse=True):
-        if folder in text:
-            text = re.sub(rf"(?<![\w.]){re.escape(folder + os.sep)}", "", text)
-            text = re.sub(rf"(?<![\w.]){re.escape(folder)}(?![\w.-])", ".", text)
-    return re.sub(
-        r"(?<![\w.)\]}<])(/[\w.@+-]+)(?:/[\w.@+-]+)*/([\w.@+-]+)",
-        lambda path: f"…/{path[2]}" if os.path.isdir(path[1]) else path[0],
-        text,
-    )
+def _private_folders() -> list[str]:
+    """Those that paths are made relative to, with the innermost first."""
+    known = [sys.prefix, sys.base_prefix, gettempdir(), *sys.path]
+    folders = {_root("verify").parent, Path.cwd(), Path.home(), *map(Path, known)}
+    usable = [folder for folder in folders if folder.is_absolute() and folder.name]
+    return sorted((f"{folder}{os.sep}" for folder in usable), key=len, reverse=True)

@@ -1,11 +1,18 @@
-"""What a run records about each claim: the entries of `claims` in results.json.
+"""What a run records: results.json is a `Results`, and each entry of its `claims` is a `Record`.
 
 Prose may hold TeX between dollar signs. Every other string is plain text.
 """
 
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
+from . import provenance
+
 FORMAT = 1
+GROUPS = ("claims", "libraries", "implementations")
+"""The lists of checks in a run's results."""
 
 Verdict = Literal["holds", "refuted", "supported", "contradicted", "inconclusive"]
 Evidence = Literal["proved", "exhaustive", "sampled", "simulated"]
@@ -122,3 +129,63 @@ class Record(TypedDict):
     rerun: str
     """The command that repeats this claim's check."""
     seconds: float
+
+
+class Change(TypedDict):
+    """One difference between a run and those before it."""
+
+    kind: str
+    subject: str
+    text: str
+    regression: bool
+
+
+class Changes(TypedDict):
+    since: str | None
+    """When the last run started, if there was one."""
+    changes: list[Change]
+    skipped: list[str]
+    """Each file of the history that was not read, and why."""
+    trends: dict[str, Any] | None
+    """A figure, which `report.charts` draws."""
+
+
+class Results(TypedDict):
+    format: int
+    profile: str
+    seed: int
+    started: str
+    seconds: float
+    rerun: str
+    code: str
+    """A digest of the package's source."""
+    machine: str
+    versions: dict[str, str]
+    claims: list[Record]
+    libraries: NotRequired[list[dict[str, Any]]]
+    implementations: NotRequired[list[dict[str, Any]]]
+    budget: NotRequired[float | None]
+    resumed: NotRequired[int]
+    """How many shards came from an earlier run that was cut short."""
+    history: NotRequired[Changes]
+
+
+def new_results(profile: str, seed: int, started: float, rerun: str) -> Results:
+    """The results, still without checks, of a run that began at the `time.time()` `started` and ends now."""
+    return {
+        "format": FORMAT,
+        "profile": profile,
+        "seed": seed,
+        "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
+        "seconds": time.time() - started,
+        "rerun": rerun,
+        "code": provenance.fingerprint(),
+        "machine": provenance.machine(),
+        "versions": provenance.versions(),
+        "claims": [],
+    }
+
+
+def checks(results: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The checks of every group, in a run's results or in a record of the history."""
+    return [check for group in GROUPS for check in results.get(group, ())]

@@ -1,141 +1,190 @@
-"""A whole run: engines, libraries and claims within one budget, then the report and the history."""
+"""The one runner, behind both `lpsbm verify` and `pytest properties/`."""
 
 import hashlib
 import math
 import shlex
 import shutil
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from lpsbm.solvers import InputError
 from lpsbm.solvers.files.atomic import require_writable
 
+from ..claims.check import blank, check
+from ..claims.claim import Claim
 from ..claims.exhaustive import read_graph6
-from ..conformance.libraries import check_libraries
-from ..nightly import engines
-from ..nightly.properties import check_claims
+from ..claims.loading import shipped
+from ..claims.papers import MAIN_RESULTS, PAPERS
 from ..report import publish
-from ..report.summaries import checks
+from ..report.summaries import HEADLINES
 from . import history, provenance
 from .pool import Pool
-from .results import FORMAT
+from .results import Record, Results, checks, new_results
+from .settings import Run
 
-SHARE = 0.15
-"""Of the budget, for the engines and again for the libraries. The claims get all that is left."""
+LIBRARY_SHARE = 0.15
+"""The part of a nightly run's budget that the libraries may take."""
+WEEK = 7 * 86_400
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class Options:
+    """What the user asked for. The manual's page on reports describes each."""
+
     profile: str
     seed: int
     out: Path
     history: Path | None = None
     budget: float | None = None
-    claims: tuple[str, ...] = ()
-    """The ids of the claims and cross-checks to run, if not all."""
+    claims: Sequence[str] = ()
     graphs: Path | None = None
     workers: int | None = None
     scheduler: str | None = None
+    witnesses: Path | None = None
+    """A results.json whose witnesses are tried first."""
+    store: Path | None = None
+    """A folder for finished shards, so that a run that was cut short can resume."""
 
-    def run(self, progress: Callable[[str], None] | None = None) -> dict[str, Any]:
-        """Check everything, write the report, and return what results.json now holds."""
-        self._require_usable()
-        started, start = datetime.now(UTC).isoformat(timespec="seconds"), time.time()
-        results = self._check(start + (self.budget or math.inf), progress or (lambda _: None))
-        results |= {
-            "format": FORMAT,
-            "profile": self.profile,
-            "seed": self.seed,
-            "started": started,
-            "seconds": time.time() - start,
-            "budget": self.budget,
-            "rerun": self._command(),
-        }
-        results = provenance.stamp(results)
-        if self.history:
-            results["history"] = history.compare(history.read(self.history), results, whole=not self.claims)
-        # The page first: a regression must be shown before it becomes the past.
-        publish(results, self.out)
-        if self.history:
-            history.add(self.history, results)
-        self._tidy(keep=self.cut_short(results))
-        return results
-
-    def cut_short(self, results: dict[str, Any]) -> bool:
-        """Whether a limit left work undone. The quick profile may leave claims undecided by design."""
-        late = results["seconds"] >= (self.budget or math.inf)
-        return (late or self.profile != "quick") and any(
-            c["outcome"] == "unfinished" for c in checks(results)
-        )
-
-    def _require_usable(self) -> None:
-        """A bad option must not wait for its turn, nor pass for a claim's failure."""
-        if self.graphs:
-            read_graph6(self.graphs)
-        if self.scheduler:
-            with Pool(scheduler=self.scheduler) as pool:
-                pool.start()
-        for folder in filter(None, (self.out, self.history)):
-            require_writable(folder)
-
-    def _check(self, deadline: float, progress: Callable[[str], None]) -> dict[str, Any]:
-        earlier, pairings = self._earlier(), engines.pairings()
-        everything = self.profile == "nightly" and not self.claims
-        share = SHARE * (self.budget or math.inf) if everything else deadline - time.time()
-        results: dict[str, Any] = {"claims": []}
-        if names := [name for name in pairings if everything or name in self.claims]:
-            progress("cross-checks between engines")
-            with Pool(workers=self.workers, scheduler=self.scheduler, deadline=time.time() + share) as pool:
-                witnesses = history.witnesses(earlier, "engines")
-                results["engines"] = engines.cross_check(
-                    names, pool, profile=self.profile, seed=self.seed, earlier=witnesses
-                )
-        if everything:
-            # One seed for every night, so that a new failure means a new version of a library or of ours.
-            results["libraries"] = check_libraries(budget=share, progress=progress)
-        claims = [name for name in self.claims if name not in pairings]
-        if claims or not self.claims:
-            options: dict[str, Any] = {
-                "profile": [self.profile],
-                "seed": [self.seed],
-                "budget": [self.budget and max(deadline - time.time(), 0.001)],
-                "claim": claims,
-                "graphs": [self.graphs],
-                "workers": [self.workers],
-                "scheduler": [self.scheduler],
-                "store": [self._store()],
-            }
-            results |= check_claims(options, history.witnesses(earlier, "claims"), progress)
-        return results
-
-    def _earlier(self) -> list[dict[str, Any]]:
-        """The runs whose witnesses are tried first. Without a history, a night still has the last report."""
-        if self.history:
-            return history.read(self.history).records
-        with suppress(ValueError):
-            if self.profile == "nightly":
-                return [history.load(self.out / "results.json")]
-        return []
-
-    def _store(self) -> Path:
-        """The finished shards of this work. Other work in the same folders has another store."""
-        work = repr((provenance.fingerprint(), self.profile, self.claims, self.graphs))
-        return (self.history or self.out) / ".shards" / hashlib.sha256(work.encode()).hexdigest()[:12]
-
-    def _tidy(self, *, keep: bool) -> None:
-        """Shards are for resuming: complete work is done afresh, and work left for a week is dropped."""
-        mine = self._store()
-        with suppress(OSError):
-            for store in mine.parent.iterdir():
-                if not keep if store == mine else store.stat().st_mtime < time.time() - 7 * 86_400:
-                    shutil.rmtree(store)
-            mine.parent.rmdir()
-
-    def _command(self) -> str:
+    def command(self) -> str:
         words = ["lpsbm", "verify", "--profile", self.profile, "--seed", str(self.seed)]
-        words += [word for name in self.claims for word in ("--claim", name)]
+        words += [word for id in self.claims for word in ("--claim", id)]
         return shlex.join(words + (["--graphs", self.graphs.name] if self.graphs else []))
+
+
+class Runner:
+    """Checks claims one at a time, keeps their records, and writes the report.
+
+    A bad option is refused at once, so that it neither waits for its turn nor passes for a claim's failure.
+    """
+
+    def __init__(self, options: Options, started: float) -> None:
+        self.options, self.started = options, started
+        self.records: dict[str, Record] = {}
+        graphs = read_graph6(options.graphs) if options.graphs else ()
+        for folder in filter(None, (options.out, options.history)):
+            require_writable(folder)
+        deadline = None if options.budget is None else self.started + options.budget
+        pool = Pool(
+            workers=options.workers, scheduler=options.scheduler, store=options.store, deadline=deadline
+        )
+        self.run = Run(options.profile, options.seed, pool, self._earlier_cases(), graphs)
+        if options.scheduler:
+            pool.start()
+
+    def expect(self, claims: Iterable[Claim]) -> None:
+        """Note the claims to come. One that is then never checked is reported as unfinished."""
+        for claim in claims:
+            if claim.id in self.records:
+                raise InputError(f"two claims have the id {claim.id}")
+            self.records[claim.id] = blank(claim, self.run)
+
+    def check(self, claim: Claim) -> Record:
+        record = self.records[claim.id] = check(claim, self.run)
+        return record
+
+    def finish(self, libraries: list[dict[str, Any]] | None = None) -> Results:
+        """Write the report, and add the run to the history."""
+        options = self.options
+        results = new_results(options.profile, options.seed, self.started, options.command())
+        results["claims"] = sorted(self.records.values(), key=_place_in_report)
+        results["budget"], results["resumed"] = options.budget, self.run.pool.resumed
+        if libraries:
+            results["libraries"] = libraries
+        if options.history:
+            past = history.read(options.history)
+            results["history"] = history.compare(past, results, whole=not options.claims)
+        # The page first: a regression must be shown before it becomes the past.
+        publish(results, options.out)
+        if options.history:
+            history.add(options.history, results)
+        return results
+
+    def _earlier_cases(self) -> dict[str, Any]:
+        """The case of each claim's latest witness. Without a history, a night still has the last report."""
+        options = self.options
+        if options.witnesses:
+            try:
+                return history.witness_cases([history.load(options.witnesses)])
+            except ValueError:
+                raise InputError(f"{options.witnesses}: it is not the results.json of a run") from None
+        if options.history:
+            return history.witness_cases(history.read(options.history).records)
+        if options.profile == "nightly":
+            with suppress(ValueError):
+                return history.witness_cases([history.load(options.out / "results.json")])
+        return {}
+
+
+def verify(options: Options, progress: Callable[[str], None]) -> Results:
+    """Check the shipped claims and, in a whole nightly run, the installed libraries."""
+    started = time.time()
+    with tempfile.TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)  # Or it leaves a folder where the command is run.
+        claims = select(list(shipped().values()), options.claims)
+        store = _store(options)
+        runner, libraries = Runner(replace(options, store=store), started), None
+        runner.expect(claims)
+        with runner.run.pool:
+            if options.profile == "nightly" and not options.claims:
+                from ..conformance.libraries import check_libraries
+
+                # One seed for every night, so that a new failure means a new version of something.
+                budget = LIBRARY_SHARE * (options.budget or math.inf)
+                libraries = check_libraries(budget=budget, progress=progress)
+            claims.sort(key=lambda claim: _urgency(claim, runner.run))
+            for number, claim in enumerate(claims, 1):
+                progress(f"claim {number} of {len(claims)}: {claim.id}")
+                runner.check(claim)
+    results = runner.finish(libraries)
+    _tidy(store, keep=cut_short(results))
+    return results
+
+
+def select(claims: list[Claim], ids: Sequence[str]) -> list[Claim]:
+    """The claims with these ids, or all of them if no id is given."""
+    known = [claim.id for claim in claims]
+    if unknown := set(ids) - set(known):
+        raise InputError(f"no claim has the id {min(unknown)}; there are: {', '.join(known)}")
+    return [claim for claim in claims if not ids or claim.id in ids]
+
+
+def cut_short(results: Results) -> bool:
+    """Whether a limit left work undone. The quick profile may leave claims undecided by design."""
+    late = results["seconds"] >= (results.get("budget") or math.inf)
+    unfinished = any(check["outcome"] == "unfinished" for check in checks(results))
+    return unfinished and (late or results["profile"] != "quick")
+
+
+def _urgency(claim: Claim, run: Run) -> tuple[int, ...]:
+    """What a short budget should not cut comes first: earlier witnesses, new ones, then the main results."""
+    return claim.id not in run.earlier, claim.expect != "refuted", [*HEADLINES, claim.id].index(claim.id)
+
+
+def _place_in_report(record: Record) -> tuple[Any, ...]:
+    """The papers in turn, each with its main results first, whichever worker ran what."""
+    file, _, line = record["location"].rpartition(":")
+    papers = [record["paper"] != paper for paper in PAPERS]
+    return papers, [not record["source"].startswith(word) for word in MAIN_RESULTS], file, int(line)
+
+
+def _store(options: Options) -> Path:
+    """The folder for this work's finished shards. Other work in the same folders has another."""
+    work = repr((provenance.fingerprint(), options.profile, options.claims, options.graphs))
+    return (options.history or options.out) / ".shards" / hashlib.sha256(work.encode()).hexdigest()[:12]
+
+
+def _tidy(store: Path, *, keep: bool) -> None:
+    """Shards are for resuming: complete work is done afresh, and work left for a week is dropped."""
+    with suppress(OSError):
+        for folder in store.parent.iterdir():
+            wanted = keep if folder == store else folder.stat().st_mtime > time.time() - WEEK
+            if not wanted:
+                shutil.rmtree(folder)
+        store.parent.rmdir()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from lpsbm.verify.command import main
-from lpsbm.verify.run import runner as job
+from lpsbm.verify.run import runner
 
 REFUTED = "theorem-6-zero-lambda"
 
@@ -40,7 +41,7 @@ def test_two_nights_then_a_regression(lpsbm, tmp_path):
 def test_nothing_passes_that_the_budget_cut_short(lpsbm, tmp_path):
     assert lpsbm("verify", "--profile", "nightly", "--budget", "0.001s").returncode == 3
     results = read(tmp_path)
-    for group in ("claims", "engines", "libraries"):
+    for group in ("claims", "libraries"):
         assert {check["outcome"] for check in results[group]} == {"unfinished"}
     cases = ElementTree.parse(tmp_path / "reports/latest/junit.xml").iter("testcase")
     assert {case.find("skipped") is not None for case in cases} == {True}
@@ -69,12 +70,32 @@ def test_a_killed_run_is_resumed(lpsbm, tmp_path):
         (["--graphs", "file"], "file, line 1"),
         (["--graphs", "absent"], "No such file"),
         (["--scheduler", "nonsense://127.0.0.1"], "scheduler"),
+        (["--claim", "theorem-66"], "no claim has the id theorem-66"),
         (["--history", "file"], "cannot write"),
     ],
 )
 def test_a_bad_option_is_refused_before_any_work(option, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(job.Job, "_check", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr(runner.Runner, "expect", lambda *_: pytest.fail("the work began"))
     (tmp_path / "file").write_text("not a graph\n")
     assert main(["verify", "--profile", "nightly", *option]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_users_claim_in_a_folder_named_properties_gets_commands_that_work(tmp_path):
+    (tmp_path / "properties").mkdir()
+    (tmp_path / "properties/test_mine.py").write_text(
+        "from lpsbm.verify import Grid, at_most, claim\n"
+        "@claim('mine', paper='My paper', expect='refuted', exhaustive=Grid(nodes=2))\n"
+        "def test_mine(c): return at_most(edges=len(c.graph.ends), limit=0)\n"
+    )
+
+    def run(command):
+        program, *words = shlex.split(command)
+        module = {"lpsbm": "lpsbm.verify"}.get(program, program)
+        return subprocess.run([sys.executable, "-m", module, *words], cwd=tmp_path).returncode
+
+    assert run("pytest properties") == 0
+    [record] = read(tmp_path)["claims"]
+    assert run(record["witness"]["replay"]) == 0
+    assert run(record["rerun"]) == 0

@@ -8,9 +8,11 @@ from contextlib import ExitStack
 import pytest
 
 from lpsbm.solvers import InputError
-from lpsbm.verify.nightly import engines
+from lpsbm.verify.claims.check import check
+from lpsbm.verify.claims.loading import shipped
 from lpsbm.verify.run import pool as shards
 from lpsbm.verify.run.pool import Pool
+from lpsbm.verify.run.settings import Run
 
 
 def wait_for(condition):
@@ -24,7 +26,7 @@ def wait_for(condition):
 def test_local_cores_keep_the_order_and_pass_errors_on():
     ticks = []
     with Pool(workers=2) as pool:
-        results = pool.map(lambda x: (x * x, os.getpid()), range(9), progress=lambda: ticks.append(1))
+        results = pool.map(lambda x: (x * x, os.getpid()), range(9), progress=ticks.append)
         assert [square for square, _ in results] == [x * x for x in range(9)]
         assert os.getpid() not in {pid for _, pid in results}
         assert len(ticks) == 9
@@ -51,7 +53,7 @@ def test_a_rerun_after_a_kill_resumes_unless_the_code_changed(tmp_path, monkeypa
     script = (
         "import os, pathlib; from lpsbm.verify.run.pool import Pool\n"
         "done = iter(range(2))\n"
-        "stop = lambda: next(done, None) is None and os.kill(os.getpid(), 9)\n"
+        "stop = lambda _: next(done, None) is None and os.kill(os.getpid(), 9)\n"
         "Pool(workers=1, store=pathlib.Path('.')).map(abs, range(-5, 0), resume=True, progress=stop)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -signal.SIGKILL
@@ -110,14 +112,13 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, tmp
             os.kill(os.getpid(), signal.SIGKILL)
         return x * x
 
-    def cross_check(pool):
-        [record] = engines.cross_check(["engine-sweep"], pool, profile="quick", seed=1)
-        return record | {"seconds": 0}
+    def checked(pool):
+        return check(shipped()["bisection-log-weights"], Run("quick", pool=pool)) | {"seconds": 0}
 
     with Pool(scheduler=cluster) as pool:
         assert pool.map(square, range(12)) == [x * x for x in range(12)]
         assert (tmp_path / "killed").exists()
-        assert cross_check(pool) == cross_check(Pool(workers=1))
+        assert checked(pool) == checked(Pool(workers=1))
 
     monkeypatch.setattr(shards, "fingerprint", os.getpid)
     with Pool(scheduler=cluster) as pool, pytest.raises(InputError, match="other code"):

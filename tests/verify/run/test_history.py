@@ -6,7 +6,6 @@ import pytest
 from lpsbm.verify.report import publish
 from lpsbm.verify.report.summaries import status
 from lpsbm.verify.run import history
-from lpsbm.verify.run.provenance import stamp
 
 
 @pytest.fixture
@@ -14,7 +13,7 @@ def night(results, tmp_path):
     """Records a run whose first claim has these fields, and returns its results."""
 
     def run(top=(), **fields):
-        now = stamp(copy.deepcopy(results) | dict(top))
+        now = copy.deepcopy(results) | dict(top)
         now["claims"][0] |= fields
         now["history"] = history.compare(history.read(tmp_path), now)
         history.add(tmp_path, now)
@@ -76,11 +75,19 @@ def test_checks_that_come_and_go(night):
 
 
 def test_the_latest_witness_of_each_claim_is_kept(night, tmp_path):
-    night(witness={"nodes": 9})
-    night(witness={"nodes": 8})
+    night(witness={"case": "older"})
+    night(witness={"case": "newer"})
     night()
-    kept = history.witnesses(history.read(tmp_path).records, "claims")
-    assert {claim["id"]: claim["witness"]["nodes"] for claim in kept} == {"true": 8, "false": 3, "without": 3}
+    assert history.witness_cases(history.read(tmp_path).records) == {"true": "newer"}
+
+
+def test_cross_checks_that_a_record_lists_apart_are_claims_like_the_others(night, tmp_path):
+    night()
+    [path] = tmp_path.glob("*.json")
+    stored = json.loads(path.read_bytes())
+    stored["engines"] = [stored["claims"].pop(0)]
+    path.write_text(json.dumps(stored))
+    assert changes(night(verdict="refuted", outcome="failed")) == [("verdict", "true", True)]
 
 
 def test_damaged_and_newer_records_are_named_and_left_alone(night, tmp_path):
