@@ -48,7 +48,7 @@ def first_red(claims, edit=None):
 
 
 def _gist(problem):
-    return problem.strip().splitlines()[-1][:80]
+    return next(line for line in reversed(problem.splitlines()) if not line.startswith(" "))[:80]
 
 
 def apart(*arguments):
