@@ -1,72 +1,29 @@
 """Eqs. 2, 9, 10 and 11 of Yamaguchi and Hayashi."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import sympy
-from hypothesis import strategies as st
 
+from lpsbm.properties.plans import equations as plans
 from lpsbm.properties.yamaguchi import condition_1, condition_2, r, t
 from lpsbm.solvers import Dlp, Lp, Plsbm, scores
-from lpsbm.verify import (
-    Grid,
-    Sample,
-    at_most,
-    claim,
-    equal,
-    every,
-    ln,
-    proofs,
-    relative,
-    sums,
-    suppose,
-    table,
-    telling,
-)
+from lpsbm.verify import at_most, claim, equal, ln, proofs, relative, sums, suppose, table
 from lpsbm.verify.claims.papers import YAMAGUCHI
-from lpsbm.verify.strategies import labeled_graphs, probabilities, rationals
 
-SMALL = {
-    "classes": st.integers(2, 3),
-    "_graph": lambda c: labeled_graphs(c.classes, min_nodes=2, max_nodes=9 - 2 * c.classes),
-}
-TELLING = [telling.has_edges, telling.has_labels]
-COUNT = (20, 80, 1500)
+equation = partial(claim, paper=YAMAGUCHI)
 
 
-def lp_searches(nodes):
-    return {
-        "sampled": Sample(count=COUNT, **SMALL, sizes=None, lam=rationals(0, 4, extreme=True)),
-        "exhaustive": Grid(nodes=nodes, classes=[2], labels=every.labeling, lam=[Fraction(1), Fraction(2)]),
-    }
-
-
-def closed_form(c, factor):
-    """(I + factor · L)⁻¹Y, solved apart from the oracle."""
-    laplacian = sympy.zeros(c.graph.nodes)
-    for u, v in c.graph.ends.tolist():
-        for i, j in ((u, v), (v, u)):
-            laplacian[i, i] += 1
-            laplacian[i, j] -= 1
-    y = sympy.Matrix([[int(label == k) for k in range(c.classes)] for label in c.labels])
-    f = (sympy.eye(c.graph.nodes) + factor * laplacian).LUsolve(y)
-    return tuple(tuple(Fraction(x.p, x.q) for x in row) for row in f.tolist())
-
-
-def lp(c):
-    return Lp(c.graph, classes=c.classes, labels=c.labels, lam=c.lam)
-
-
-@claim(
+@equation(
     "equation-2",
     expect="refuted",
     title="The printed closed form of LP",
-    paper=YAMAGUCHI,
     source="Eq. 2",
     fault="misprint",
     repair=r"Use $(I + 2 \lambda L)^{-1} Y$: the double sum of Eq. 1 counts each edge twice. This only "
     r"rescales $\lambda$.",
-    **lp_searches(nodes=3),
+    plan=plans.SMALL_LP,
 )
 def test_equation_2(c):
     r"""$F = (I + \lambda L)^{-1} Y$ minimises the objective $Q$ of Eq. 1."""
@@ -74,13 +31,12 @@ def test_equation_2(c):
     return at_most(Q_at_Eq_2=q(closed_form(c, c.lam)), least_Q=q(scores(lp(c)).scores))
 
 
-@claim(
+@equation(
     "equation-2-predictions",
     expect="refuted",
     title="The printed closed form at least predicts the same classes",
-    paper=YAMAGUCHI,
     source="Eq. 2",
-    **lp_searches(nodes=3),
+    plan=plans.SMALL_LP,
 )
 def test_equation_2_predictions(c):
     r"""At the same $\lambda$, Eq. 2 and the minimiser of Eq. 1 round to the same assignments."""
@@ -88,13 +44,8 @@ def test_equation_2_predictions(c):
     return equal(by_Eq_2=set(product(*best)), by_Eq_1=set(product(*scores(lp(c)).argmax)))
 
 
-@claim(
-    "equation-2-repaired",
-    title=r"The closed form of LP, with $2\lambda$",
-    paper=YAMAGUCHI,
-    source="Eq. 2",
-    telling=TELLING,
-    **lp_searches(nodes=(2, 3, 5)),
+@equation(
+    "equation-2-repaired", title=r"The closed form of LP, with $2\lambda$", source="Eq. 2", plan=plans.LP
 )
 def test_equation_2_repaired(c):
     r"""For $\lambda \ge 0$, $F = (I + 2 \lambda L)^{-1} Y$ minimises $Q$, and is the oracle's answer.
@@ -110,22 +61,74 @@ def test_equation_2_repaired(c):
         yield equal(Q_one_step_up=q(up), Q_one_step_down=q(down))
 
 
-def likelihood_searches(nodes, sizes):
-    draws = {name: probabilities(extreme=True) for name in ("alpha", "mu", "nu")}
-    grid = {"alpha": [Fraction(3, 4)], "mu": [Fraction(2, 3), Fraction(1, 5)], "nu": [Fraction(1, 3)]}
-    return {
-        "sampled": Sample(count=COUNT, **SMALL, **draws, **({} if sizes else {"sizes": None})),
-        "exhaustive": Grid(nodes=nodes, classes=[2], labels=every.labeling, sizes=sizes or [None], **grid),
-    }
+@equation(
+    "equation-9",
+    expect="refuted",
+    title="The printed log-likelihood",
+    source="Eq. 9",
+    fault="misprint",
+    repair=r"The coefficient of $\sum z_i \cdot z_j$ is $\ln \frac{1-\mu}{1-\nu}$. That sum is constant "
+    "under Condition 3, so Theorem 6 is unharmed.",
+    proof=lambda: proofs.likelihood_is(equation_9, fixed_sizes=False),
+    plan=plans.SMALL_LIKELIHOOD,
+)
+def test_equation_9(c):
+    r"""Under Conditions 1 and 2, the log-likelihood is a constant plus
+
+    $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} (x_{ij} z_i \cdot z_j + z_i \cdot z_j).$$
+    """
+    return likelihood_is(equation_9, c)
 
 
-def likelihood_is(formula, c):
-    """Under Conditions 1 and 2, and up to a constant: each side is shown relative to its first assignment."""
-    model = {"gamma": condition_1(c), "pi": condition_2(c), "alpha": c.alpha, "pairs": "ordered"}
-    joints = table(Plsbm(c.graph, classes=c.classes, labels=c.labels, sizes=c.sizes, **model))
+@equation(
+    "equation-9-repaired",
+    title="The log-likelihood, with the last coefficient repaired",
+    source="Eq. 9",
+    proof=lambda: proofs.likelihood_is(equation_9_repaired, fixed_sizes=False),
+    plan=plans.LIKELIHOOD,
+)
+def test_equation_9_repaired(c):
+    r"""Under Conditions 1 and 2, the log-likelihood is a constant plus
+
+    $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} x_{ij} z_i \cdot z_j
+    + \ln \frac{1-\mu}{1-\nu} \sum_{i,j} z_i \cdot z_j.$$
+    """
+    return likelihood_is(equation_9_repaired, c)
+
+
+@equation(
+    "equation-10",
+    title="The log-likelihood at fixed sizes",
+    source="Eq. 10",
+    proof=lambda: proofs.likelihood_is(equation_10, fixed_sizes=True),
+    plan=plans.FIXED_SIZES,
+)
+def test_equation_10(c):
+    r"""Under Conditions 1 to 3, the log-likelihood is a constant plus
+
+    $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} x_{ij} z_i \cdot z_j.$$
+    """
+    return likelihood_is(equation_10, c)
+
+
+@equation(
+    "equation-11",
+    title="The objective of DLP, as a sum of agreements",
+    source="Eq. 11",
+    plan=plans.OBJECTIVE,
+    proof=lambda: proofs.objective_is(equation_11),
+)
+def test_equation_11(c):
+    r"""On assignments, and for $\lambda$ of any sign,
+
+    $$-Q = \sum_i z_i \cdot y_i + \lambda \sum_{i,j} x_{ij} z_i \cdot z_j - \frac{N + N_L}{2} - 2 \lambda M.$$
+
+    The paper leaves the constant unnamed.
+    """
+    objectives = table(Dlp(c.graph, classes=c.classes, labels=c.labels, lam=c.lam))
     return equal(
-        relative_likelihood={z: x.exp() for z, x in relative({z: ln(p) for z, p in joints.items()}).items()},
-        by_the_formula={z: x.exp() for z, x in relative({z: formula(c, sums(c, z)) for z in joints}).items()},
+        minus_Q={z: -q for z, q in objectives.items()},
+        by_the_formula={z: equation_11(c, sums(c, z)) for z in objectives},
     )
 
 
@@ -145,80 +148,27 @@ def equation_11(c, s):
     return s.zy + c.lam * s.xzz - Fraction(1, 2) * (s.N + s.N_L) - 2 * c.lam * s.M
 
 
-@claim(
-    "equation-9",
-    expect="refuted",
-    title="The printed log-likelihood",
-    paper=YAMAGUCHI,
-    source="Eq. 9",
-    fault="misprint",
-    repair=r"The coefficient of $\sum z_i \cdot z_j$ is $\ln \frac{1-\mu}{1-\nu}$. That sum is constant "
-    "under Condition 3, so Theorem 6 is unharmed.",
-    proof=lambda: proofs.likelihood_is(equation_9, fixed_sizes=False),
-    **likelihood_searches(nodes=3, sizes=None),
-)
-def test_equation_9(c):
-    r"""Under Conditions 1 and 2, the log-likelihood is a constant plus
-
-    $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} (x_{ij} z_i \cdot z_j + z_i \cdot z_j).$$
-    """
-    return likelihood_is(equation_9, c)
+def closed_form(c, factor):
+    """(I + factor · L)⁻¹Y, solved apart from the oracle."""
+    laplacian = sympy.zeros(c.graph.nodes)
+    for u, v in c.graph.ends.tolist():
+        for i, j in ((u, v), (v, u)):
+            laplacian[i, i] += 1
+            laplacian[i, j] -= 1
+    y = sympy.Matrix([[int(label == k) for k in range(c.classes)] for label in c.labels])
+    f = (sympy.eye(c.graph.nodes) + factor * laplacian).LUsolve(y)
+    return tuple(tuple(Fraction(x.p, x.q) for x in row) for row in f.tolist())
 
 
-@claim(
-    "equation-9-repaired",
-    title="The log-likelihood, with the last coefficient repaired",
-    paper=YAMAGUCHI,
-    source="Eq. 9",
-    telling=TELLING,
-    proof=lambda: proofs.likelihood_is(equation_9_repaired, fixed_sizes=False),
-    **likelihood_searches(nodes=(2, 3, 5), sizes=None),
-)
-def test_equation_9_repaired(c):
-    r"""Under Conditions 1 and 2, the log-likelihood is a constant plus
-
-    $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} x_{ij} z_i \cdot z_j
-    + \ln \frac{1-\mu}{1-\nu} \sum_{i,j} z_i \cdot z_j.$$
-    """
-    return likelihood_is(equation_9_repaired, c)
+def lp(c):
+    return Lp(c.graph, classes=c.classes, labels=c.labels, lam=c.lam)
 
 
-@claim(
-    "equation-10",
-    title="The log-likelihood at fixed sizes",
-    paper=YAMAGUCHI,
-    source="Eq. 10",
-    telling=[*TELLING, telling.cuts_vary],
-    proof=lambda: proofs.likelihood_is(equation_10, fixed_sizes=True),
-    **likelihood_searches(nodes=(3, 3, 4), sizes=every.size_vector),
-)
-def test_equation_10(c):
-    r"""Under Conditions 1 to 3, the log-likelihood is a constant plus
-
-    $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} x_{ij} z_i \cdot z_j.$$
-    """
-    return likelihood_is(equation_10, c)
-
-
-@claim(
-    "equation-11",
-    title="The objective of DLP, as a sum of agreements",
-    paper=YAMAGUCHI,
-    source="Eq. 11",
-    sampled=Sample(count=COUNT, **SMALL, sizes=None, lam=rationals(extreme=True)),
-    exhaustive=Grid(nodes=(2, 3, 5), classes=[2], labels=every.labeling, lam=[Fraction(1, 3), Fraction(-2)]),
-    telling=TELLING,
-    proof=lambda: proofs.objective_is(equation_11),
-)
-def test_equation_11(c):
-    r"""On assignments, and for $\lambda$ of any sign,
-
-    $$-Q = \sum_i z_i \cdot y_i + \lambda \sum_{i,j} x_{ij} z_i \cdot z_j - \frac{N + N_L}{2} - 2 \lambda M.$$
-
-    The paper leaves the constant unnamed.
-    """
-    objectives = table(Dlp(c.graph, classes=c.classes, labels=c.labels, lam=c.lam))
+def likelihood_is(formula, c):
+    """Under Conditions 1 and 2, and up to a constant: each side is shown relative to its first assignment."""
+    model = {"gamma": condition_1(c), "pi": condition_2(c), "alpha": c.alpha, "pairs": "ordered"}
+    joints = table(Plsbm(c.graph, classes=c.classes, labels=c.labels, sizes=c.sizes, **model))
     return equal(
-        minus_Q={z: -q for z, q in objectives.items()},
-        by_the_formula={z: equation_11(c, sums(c, z)) for z in objectives},
+        relative_likelihood={z: x.exp() for z, x in relative({z: ln(p) for z, p in joints.items()}).items()},
+        by_the_formula={z: x.exp() for z, x in relative({z: formula(c, sums(c, z)) for z in joints}).items()},
     )

@@ -1,21 +1,86 @@
 """The threshold τ, the weights w and the expected matrix (Xu, Lelarge and Massoulié)."""
 
-from fractions import Fraction
-from itertools import product
+from functools import partial
 
-from hypothesis import strategies as st
-
-from lpsbm.properties.plans.xu import DRAWS, GRID, LAW_DRAWS
+from lpsbm.properties.plans import threshold as plans
 from lpsbm.properties.xu import HALF, J, model, odds, w
 from lpsbm.solvers import Graph
 from lpsbm.solvers.methods import centring, coupling, tau, weight
-from lpsbm.verify import Case, Grid, Sample, at_most, claim, close, equal, proofs, suppose, telling
+from lpsbm.verify import Case, at_most, claim, close, equal, proofs, suppose
 from lpsbm.verify.claims.papers import XU
-from lpsbm.verify.strategies import assignments, graphs, rationals
 
-RATES = rationals(Fraction(1, 6), 12, extreme=True)
-SHARES = [(Fraction(i, 4), Fraction(4 - i, 4)) for i in (2, 1, 3)]
-PARAMETER_GRID = {"a": [1, 2, 5], "b": [1, 3], "mu": SHARES, "nu": SHARES}
+slide = partial(claim, paper=XU)
+
+
+@slide(
+    "tau-tanh",
+    title="The two forms of the threshold agree",
+    source="Phase transition",
+    plan=plans.TAU,
+    proof=lambda: proofs.tau_is(tau_by_tanh),
+)
+def test_tau(c):
+    r"""For each label, $\tanh J = w = \frac{a\mu - b\nu}{a\mu + b\nu}$. Draw a label as on a random edge.
+    Then
+
+    $$\tau = \frac{a+b}{2} E[\tanh^2 J].$$
+    """
+    yield equal(tanh_J=tanh(c), w=[weight(c.a, c.b, mu, nu) for mu, nu in shares(c)])
+    yield equal(tau=tau(c.a, c.b, c.mu, c.nu), by_tanh=tau_by_tanh(c))
+    yield close(coupling=[coupling(c.a, c.b, mu, nu) for mu, nu in shares(c)], J=list(map(float, J(c))))
+
+
+@slide(
+    "optimal-weight",
+    title="No weights separate the classes better than $w$",
+    source="Minimum bisection",
+    plan=plans.WEIGHTS,
+)
+def test_optimal_weight(c):
+    r"""For any weights $u(\ell)$ that are not all 0,
+
+    $$\frac{\left( \sum (a\mu - b\nu) u \right)^2}{2 \sum (a\mu + b\nu) u^2} \le \tau,$$
+
+    with equality at $u = w$.
+    """
+    suppose(any(c.u))
+    yield at_most(ratio=signal_to_noise(c, c.u), tau=tau(c.a, c.b, c.mu, c.nu))
+    if any(w(c)):
+        yield equal(ratio_at_w=signal_to_noise(c, w(c)), tau=tau(c.a, c.b, c.mu, c.nu))
+
+
+@slide(
+    "expected-matrix",
+    title="The weighted adjacency matrix is a rank-two mean plus noise",
+    source="Spectral method",
+    plan=plans.MATRIX,
+    proof=lambda: proofs.expected_weight(mean),
+)
+def test_expected_matrix(c):
+    r"""Let $A$ hold the weight $w$ of each edge. Off the diagonal,
+
+    $$E[A \mid \sigma] = \frac{a-b}{2n} 1 1^T + \frac{\tau}{n} \sigma \sigma^T.$$
+    """
+    suppose(c.graph.nodes >= 2)
+    return equal(expected_entry=expected_entry(c), by_the_formula=mean(c) + signal(c))
+
+
+@slide(
+    "spectral-centring",
+    expect="refuted",
+    title="The centring in the theorem for irregular graphs",
+    fault="misprint",
+    repair=r"Subtract $\frac{a-b}{2n} 1 1^T$, as the slide that introduces the method does.",
+    proof=lambda: proofs.expected_weight(printed_mean),
+    source="Spectral method",
+    plan=plans.MATRIX,
+)
+def test_printed_centring(c):
+    r"""Subtracting $\frac{a+b}{2n} 1 1^T$ from $A$ leaves the mean $\frac{\tau}{n} \sigma \sigma^T$, off the
+    diagonal.
+    """
+    suppose(c.graph.nodes >= 2)
+    return equal(centred_mean=expected_entry(c) - printed_mean(c), signal=signal(c))
 
 
 def shares(c):
@@ -32,64 +97,10 @@ def tau_by_tanh(c):
     return HALF * (c.a + c.b) * sum(chance * x**2 for chance, x in zip(chances, tanh(c), strict=True))
 
 
-def informative(c, comparison):
-    """τ > 0"""
-    return any(w(c))
-
-
-@claim(
-    "tau-tanh",
-    title="The two forms of the threshold agree",
-    paper=XU,
-    source="Phase transition",
-    sampled=Sample(count=(20, 100, 1500), a=RATES, b=RATES, **LAW_DRAWS),
-    exhaustive=Grid(**PARAMETER_GRID),
-    telling=[informative, telling.unequal_rates],
-    proof=lambda: proofs.tau_is(tau_by_tanh),
-)
-def test_tau(c):
-    r"""For each label, $\tanh J = w = \frac{a\mu - b\nu}{a\mu + b\nu}$. Draw a label as on a random edge.
-    Then
-
-    $$\tau = \frac{a+b}{2} E[\tanh^2 J].$$
-    """
-    yield equal(tanh_J=tanh(c), w=[weight(c.a, c.b, mu, nu) for mu, nu in shares(c)])
-    yield equal(tau=tau(c.a, c.b, c.mu, c.nu), by_tanh=tau_by_tanh(c))
-    yield close(coupling=[coupling(c.a, c.b, mu, nu) for mu, nu in shares(c)], J=list(map(float, J(c))))
-
-
 def signal_to_noise(c, u):
     signal = sum((c.a * mu - c.b * nu) * x for (mu, nu), x in zip(shares(c), u, strict=True))
     noise = sum((c.a * mu + c.b * nu) * x**2 for (mu, nu), x in zip(shares(c), u, strict=True))
     return signal**2 / (2 * noise)
-
-
-@claim(
-    "optimal-weight",
-    title="No weights separate the classes better than $w$",
-    paper=XU,
-    source="Minimum bisection",
-    sampled=Sample(
-        count=(20, 100, 1500),
-        a=RATES,
-        b=RATES,
-        **LAW_DRAWS,
-        u=lambda c: st.tuples(*[rationals(extreme=True)] * len(c.mu)).filter(any),
-    ),
-    exhaustive=Grid(**PARAMETER_GRID, u=[u for u in product((0, 1, -1), (0, 1, 2)) if any(u)]),
-    telling=[informative, telling.strict],
-)
-def test_optimal_weight(c):
-    r"""For any weights $u(\ell)$ that are not all 0,
-
-    $$\frac{\left( \sum (a\mu - b\nu) u \right)^2}{2 \sum (a\mu + b\nu) u^2} \le \tau,$$
-
-    with equality at $u = w$.
-    """
-    suppose(any(c.u))
-    yield at_most(ratio=signal_to_noise(c, c.u), tau=tau(c.a, c.b, c.mu, c.nu))
-    if any(w(c)):
-        yield equal(ratio_at_w=signal_to_noise(c, w(c)), tau=tau(c.a, c.b, c.mu, c.nu))
 
 
 def expected_entry(c):
@@ -109,60 +120,9 @@ def signal(c):
     return tau(c.a, c.b, c.mu, c.nu) * (1 if c.z[0] == c.z[1] else -1) / c.graph.nodes
 
 
-def every_spin(c):
-    """every assignment of spins"""
-    return product((0, 1), repeat=c.graph.nodes)
-
-
-MATRIX = {
-    "paper": XU,
-    "source": "Spectral method",
-    "sampled": Sample(
-        count=(20, 80, 1500),
-        graph=graphs(min_nodes=2, max_nodes=4),
-        **DRAWS,
-        z=lambda c: assignments(c.graph.nodes),
-    ),
-    "exhaustive": Grid(nodes=(2, 3, 4), **GRID | {"mu": SHARES[1:2], "nu": SHARES[::2]}, z=every_spin),
-}
-
-
 def mean(c):
     return centring(c.a, c.b, c.graph.nodes)
 
 
 def printed_mean(c):
     return (c.a + c.b) / (2 * c.graph.nodes)
-
-
-@claim(
-    "expected-matrix",
-    title="The weighted adjacency matrix is a rank-two mean plus noise",
-    telling=[informative, telling.unequal_rates],
-    proof=lambda: proofs.expected_weight(mean),
-    **MATRIX,
-)
-def test_expected_matrix(c):
-    r"""Let $A$ hold the weight $w$ of each edge. Off the diagonal,
-
-    $$E[A \mid \sigma] = \frac{a-b}{2n} 1 1^T + \frac{\tau}{n} \sigma \sigma^T.$$
-    """
-    suppose(c.graph.nodes >= 2)
-    return equal(expected_entry=expected_entry(c), by_the_formula=mean(c) + signal(c))
-
-
-@claim(
-    "spectral-centring",
-    expect="refuted",
-    title="The centring in the theorem for irregular graphs",
-    fault="misprint",
-    repair=r"Subtract $\frac{a-b}{2n} 1 1^T$, as the slide that introduces the method does.",
-    proof=lambda: proofs.expected_weight(printed_mean),
-    **MATRIX,
-)
-def test_printed_centring(c):
-    r"""Subtracting $\frac{a+b}{2n} 1 1^T$ from $A$ leaves the mean $\frac{\tau}{n} \sigma \sigma^T$, off the
-    diagonal.
-    """
-    suppose(c.graph.nodes >= 2)
-    return equal(centred_mean=expected_entry(c) - printed_mean(c), signal=signal(c))

@@ -4,40 +4,11 @@ from fractions import Fraction
 
 import networkx
 
-from lpsbm.properties.plans.xu import DRAWS, GRID
+from lpsbm.properties.plans.trees import FORESTS, as_networkx
 from lpsbm.properties.xu import model, w
 from lpsbm.solvers.methods import belief_propagation
-from lpsbm.verify import Case, Grid, Sample, claim, close, equal, every, exact_posterior, suppose, telling
+from lpsbm.verify import claim, close, equal, exact_posterior, suppose
 from lpsbm.verify.claims.papers import XU
-from lpsbm.verify.strategies import forests, labelings
-
-
-def tanh_h(c, tree, i, without=None):
-    """tanh of the field at i from all neighbours but one. Since tanh J = w, every value is rational."""
-    if c.labels[i] is not None:
-        return Fraction(1 - 2 * c.labels[i])
-    total = Fraction(0)
-    for k in set(tree[i]) - {without}:
-        pull = w(c)[c.edge_labels[tree[i][k]["index"]]] * tanh_h(c, tree, k, without=i)
-        total = (total + pull) / (1 + total * pull)  # tanh(arctanh total + arctanh pull)
-    return total
-
-
-def as_networkx(graph):
-    copy = networkx.empty_graph(graph.nodes)
-    copy.add_edges_from((u, v, {"index": e}) for e, (u, v) in enumerate(graph.ends.tolist()))
-    return copy
-
-
-def equal_rates(c):
-    """forests only, with a = b = n/2"""
-    rate = Fraction(c.graph.nodes, 2)
-    return [Case(a=rate, b=rate)] if networkx.is_forest(as_networkx(c.graph)) else []
-
-
-def undecided_spin(c, comparison):
-    """a marginal other than 0, ½ and 1"""
-    return any(p.denominator > 2 for p in comparison.sides["posterior"])
 
 
 @claim(
@@ -45,14 +16,7 @@ def undecided_spin(c, comparison):
     title="Belief propagation is exact on trees",
     paper=XU,
     source="Belief propagation",
-    sampled=Sample(
-        count=(30, 100, 1500),
-        graph=forests(min_nodes=3, max_nodes=7),
-        **DRAWS | {"b": lambda c: c.a},
-        labels=lambda c: labelings(c.graph.nodes),
-    ),
-    exhaustive=Grid(nodes=(2, 3, 5), **GRID | {"_rates": equal_rates}, labels=every.labeling),
-    telling=[undecided_spin, telling.has_labels],
+    plan=FORESTS,
 )
 def test_bp_on_trees(c):
     r"""Let $h$ be half the logarithm of the ratio of the messages; the slide omits the logarithm. Let
@@ -69,3 +33,14 @@ def test_bp_on_trees(c):
     exact = exact_posterior(lsbm).marginals[:, 0].tolist()
     yield equal(BP=[(1 + tanh_h(c, tree, i)) / 2 for i in tree], posterior=exact)
     yield close(belief_propagation=belief_propagation(lsbm, tolerance=1e-12).marginals[:, 0], posterior=exact)
+
+
+def tanh_h(c, tree, i, without=None):
+    """tanh of the field at i from all neighbours but one. Since tanh J = w, every value is rational."""
+    if c.labels[i] is not None:
+        return Fraction(1 - 2 * c.labels[i])
+    total = Fraction(0)
+    for k in set(tree[i]) - {without}:
+        pull = w(c)[c.edge_labels[tree[i][k]["index"]]] * tanh_h(c, tree, k, without=i)
+        total = (total + pull) / (1 + total * pull)  # tanh(arctanh total + arctanh pull)
+    return total

@@ -2,39 +2,197 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from operator import getitem
 
 import numpy as np
 import sympy
-from hypothesis import strategies as st
 
+from lpsbm.properties.plans import vem as plans
 from lpsbm.solvers import Log, Plsbm
 from lpsbm.solvers.methods.variational import Parameters, Steps
 from lpsbm.verify import (
     Case,
     Comparison,
-    Grid,
-    Sample,
     at_most,
     claim,
     close,
     equal,
-    every,
     exact_posterior,
     gibbs,
     ln,
     relative,
     suppose,
-    telling,
 )
 from lpsbm.verify.claims.papers import YAMAGUCHI
-from lpsbm.verify.strategies import graphs, labelings, laws, probabilities, symmetric_matrices
 
-HALF = Fraction(1, 2)
-UNIFORM, CERTAIN = (HALF, HALF), [(Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))]
-PAIRS = ["unordered", "ordered"]
 MISPRINT = "The authors' code has the repaired step."
+vem_claim = partial(claim, paper=YAMAGUCHI)
+
+
+@vem_claim(
+    "e-step",
+    expect="refuted",
+    title="The printed E-step",
+    source="Eqs. 4 and 6",
+    fault="misprint",
+    repair=rf"For a neighbour use $\ln(\Pi/(1-\Pi))$, since $a_i$ has counted it as a non-edge. {MISPRINT}",
+    plan=plans.PRINTED_E_STEP,
+)
+def test_e_step(c):
+    r"""Updating one node's $q_i$ by Eq. 6, or by Eq. 4 if it has no label, never lowers the evidence lower
+    bound (ELBO) that variational EM climbs.
+    """
+    suppose(others_are_certain(c))
+    return never_lowers(c, e_step(c, repaired=False))
+
+
+@vem_claim(
+    "e-step-repaired",
+    title="The E-step, with each neighbour counted once",
+    source="Eqs. 4 and 6",
+    plan=plans.E_STEP,
+)
+def test_e_step_repaired(c):
+    r"""Put $\ln(\Pi/(1-\Pi))$ for $\ln \Pi$ in Eq. 6. For ordered pairs, also double both pair terms and add
+    $\ln(1-\pi_{kk})$. The exponent for class $k$ is then $E_q[\ln P \mid z_i = k]$ plus a constant. By Gibbs'
+    inequality the new $q_i$ maximises the ELBO while the other nodes keep theirs.
+
+    Where the update is rational, the two ELBOs are compared as well. It is also the step that `vem` takes.
+    """
+    model, exponents = plsbm(c, given(c)), e_step(c, repaired=True)
+    fixed = {k: replaced(c.q, c.node, [k == m for m in exponents]) for k in exponents}
+    yield equal(
+        exponents=relative(exponents),
+        expectations=relative({k: expected_log_joint(model, q) for k, q in fixed.items()}),
+    )
+    if others_are_certain(c):
+        yield never_lowers(c, exponents)
+    (steps, q), weights = our_steps(c), np.exp([float(x) for x in exponents.values()])
+    floats = Parameters(np.array(c.pi, float), np.array(c.gamma, float), float(c.alpha))
+    yield close(vem=steps.e_step(q, floats)[c.node], formula=weights / weights.sum())
+    yield close(ELBO_of_vem=steps.elbo(q, floats), ELBO=float(elbo(model, c.q)))
+
+
+@vem_claim(
+    "m-step",
+    expect="refuted",
+    title="The printed M-step",
+    source="Eq. 5",
+    fault="misprint",
+    repair=f"Leave $i = j$ out of the denominator. {MISPRINT}",
+    plan=plans.PRINTED_M_STEP,
+)
+def test_m_step(c):
+    r"""For an undirected graph, the $\Pi$ of Eq. 5 maximises the ELBO: no other $\Pi$ does better."""
+    printed = m_step(c, repaired=False)
+    elsewhere = printed._replace(pi=c.pi)
+    return at_most(ELBO_at_this_pi=elbo(plsbm(c, elsewhere), c.q), ELBO_at_Eq_5=elbo(plsbm(c, printed), c.q))
+
+
+@vem_claim(
+    "m-step-repaired",
+    title="The M-step, without a node paired with itself",
+    source="Eqs. 5 and 7",
+    plan=plans.M_STEP,
+)
+def test_m_step_repaired(c):
+    r"""Leave $i = j$ out of the denominator of Eq. 5. For ordered pairs, then add
+    $\delta_{kl} \sum_i q_{ik}$ to it. With the printed $\gamma$ and the $\alpha$ of Eq. 7, this $\Pi$
+    maximises the ELBO.
+
+    Each of the three is moved in turn a thousandth of the way to another value, and then all three the whole
+    way. It is also the step that `vem` takes.
+    """
+    best, other = m_step(c, repaired=True), given(c)
+    names = [name for name, value in best._asdict().items() if value is not None]
+    moves = [{name: toward(getattr(best, name), getattr(other, name), Fraction(1, 1000))} for name in names]
+    highest = elbo(plsbm(c, best), c.q)
+    for elsewhere in [*(best._replace(**move) for move in moves), other]:
+        yield at_most(ELBO_elsewhere=elbo(plsbm(c, elsewhere), c.q), ELBO_at_the_step=highest)
+    steps, q = our_steps(c)
+    for name in names:
+        yield close(vem=getattr(steps.m_step(q), name), formula=getattr(best, name))
+
+
+@vem_claim(
+    "vem-local-maximum",
+    expect="refuted",
+    title="Variational EM ends at a local maximum of the likelihood",
+    source="Section 3.2",
+    fault="overstatement",
+    repair="Variational EM never lowers the ELBO, a lower bound on the likelihood. It stops at a "
+    "stationary point of that bound, which may be a saddle.",
+    plan=plans.FIXED_POINT,
+)
+def test_local_maximum(c):
+    r"""A fixed point of the repaired steps is a local maximum of the marginal likelihood $P(X)$.
+
+    The fixed point tried is that of uniform $q$, where every entry of $\Pi$ is the graph's density. Move
+    $\mu$ by $\epsilon d_\mu$ and $\nu$ by $\epsilon d_\nu$. Then $P(X)$ is a polynomial in $\epsilon$, and
+    its lowest term after the constant decides the matter for all small $\epsilon > 0$.
+    """
+    n = c.graph.nodes
+    at = c.extend("_", Case(labels=(None,) * n, pairs="unordered", q=(plans.UNIFORM,) * n))
+    point = m_step(at, repaired=True)
+    suppose(0 < point.pi[0, 0] < 1)
+    at = at.extend("_", Case(**point._asdict()))
+    suppose(
+        *(
+            tuple(gibbs(e_step(at.extend("node", i), repaired=True)).values()) == plans.UNIFORM
+            for i in range(n)
+        )
+    )
+
+    def likelihood(step):
+        pi = point.pi + step * np.array([[c.d_mu, c.d_nu], [c.d_nu, c.d_mu]], object)
+        return exact_posterior(plsbm(at, point._replace(pi=pi))).evidence
+
+    steps, epsilon = [Fraction(i, n**4) for i in range(math.comb(n, 2) + 1)], sympy.Symbol("ε")
+    nearby = sympy.Poly(sympy.interpolate([(step, likelihood(step)) for step in steps], epsilon), epsilon)
+    sides = {"likelihood_nearby": nearby.as_expr(), "likelihood_at_the_fixed_point": likelihood(0)}
+    return Comparison(sides, "≤", bool((nearby - nearby.eval(0)).EC() <= 0))
+
+
+def e_step(c, *, repaired):
+    """The exponent of Eq. 6 for node `c.node`, by class."""
+    i, x, model = c.node, adjacency(c), plsbm(c, given(c))
+    both_ways = repaired and c.pairs == "ordered"
+    exponents = {}
+    for k, row in enumerate(c.pi):
+        own, pairs = ln(c.gamma[k]) + ln(1 if c.labels[i] is None else model.b(c.labels[i], k)), ln(1)
+        for j, (m, pi) in product(set(range(c.graph.nodes)) - {i}, enumerate(row)):
+            neighbour = ln(pi / (1 - pi)) if repaired else ln(pi)
+            pairs += c.q[j][m] * (ln(1 - pi) + x[i, j] * neighbour)
+        exponents[k] = own + (2 * pairs + ln(1 - row[k]) if both_ways else pairs)
+    return exponents
+
+
+def m_step(c, *, repaired):
+    """Eqs. 5 and 7. Where a denominator is 0 the parameter does not matter, and is taken as 0."""
+    q = np.array(c.q, object)
+    sizes, pairs = q.sum(axis=0), np.ones((len(q),) * 2, object)
+    if repaired:
+        np.fill_diagonal(pairs, 0)
+    denominator = q.T @ pairs @ q + (np.diag(sizes) if repaired and c.pairs == "ordered" else 0)
+    right = [q_i[y] for q_i, y in zip(c.q, c.labels, strict=True) if y is not None]
+    pi = q.T @ adjacency(c) @ q / np.where(denominator == 0, 1, denominator)
+    return Parameters(pi, sizes / len(q), sum(right) / len(right) if right else None)
+
+
+def others_are_certain(c):
+    """This keeps the update rational, so that the two ELBOs can be compared exactly."""
+    return all(1 in q_j for j, q_j in enumerate(c.q) if j != c.node)
+
+
+def never_lowers(c, exponents):
+    model, updated = plsbm(c, given(c)), replaced(c.q, c.node, gibbs(exponents).values())
+    return at_most(ELBO_before=elbo(model, c.q), ELBO_after=elbo(model, updated))
+
+
+def toward(start, end, share):
+    return start + share * (np.array(end, object) - start)
 
 
 def plsbm(c, parameters):
@@ -68,226 +226,6 @@ def adjacency(c):
     return x
 
 
-def e_step(c, *, repaired):
-    """The exponent of Eq. 6 for node `c.node`, by class."""
-    i, x, model = c.node, adjacency(c), plsbm(c, given(c))
-    twice = 2 if repaired and c.pairs == "ordered" else 1
-    exponents = {}
-    for k, row in enumerate(c.pi):
-        total = ln(c.gamma[k]) + ln(1 if c.labels[i] is None else model.b(c.labels[i], k))
-        for j, (m, pi) in product(set(range(c.graph.nodes)) - {i}, enumerate(row)):
-            neighbour = ln(pi / (1 - pi)) if repaired else ln(pi)
-            total += twice * c.q[j][m] * (ln(1 - pi) + x[i, j] * neighbour)
-        exponents[k] = total + (twice - 1) * ln(1 - row[k])
-    return exponents
-
-
-def m_step(c, *, repaired):
-    """Eqs. 5 and 7. Where a denominator is 0 the parameter does not matter, and is taken as 0."""
-    q = np.array(c.q, object)
-    sizes, pairs = q.sum(axis=0), np.ones((len(q),) * 2, object)
-    if repaired:
-        np.fill_diagonal(pairs, 0)
-    below = q.T @ pairs @ q + (np.diag(sizes) if repaired and c.pairs == "ordered" else 0)
-    right = [q_i[y] for q_i, y in zip(c.q, c.labels, strict=True) if y is not None]
-    pi = q.T @ adjacency(c) @ q / np.where(below == 0, 1, below)
-    return Parameters(pi, sizes / len(q), sum(right) / len(right) if right else None)
-
-
-def ours(c):
+def our_steps(c):
     """The steps that `vem` takes, and q in floats."""
     return Steps(c.graph, c.labels, classes=len(c.gamma), pairs=c.pairs), np.array(c.q, float)
-
-
-def every_q(*choices):
-    def values(c):
-        return list(product(choices, repeat=c.graph.nodes))
-
-    values.__doc__ = "each q_i in " + ", ".join(f"({p}, {q})" for p, q in choices)
-    return values
-
-
-def every_node(c):
-    """every node"""
-    return range(c.graph.nodes)
-
-
-def draws(beliefs, pairs):
-    return {
-        "gamma": st.integers(2, 3).flatmap(laws),
-        "graph": lambda c: graphs(min_nodes=2, max_nodes=6 - len(c.gamma)),
-        "labels": lambda c: labelings(c.graph.nodes, len(c.gamma)),
-        "pi": lambda c: symmetric_matrices(len(c.gamma), probabilities()),
-        "alpha": probabilities(),
-        "pairs": st.sampled_from(pairs),
-        "q": lambda c: st.tuples(*[beliefs(len(c.gamma))] * c.graph.nodes),
-    }
-
-
-def any_beliefs(classes):
-    return laws(classes, zeros=True)
-
-
-def certain_beliefs(classes):
-    return st.permutations([Fraction(k == 0) for k in range(classes)]).map(tuple)
-
-
-def first_is_uncertain(c):
-    return laws(len(c.gamma)).map(lambda q_0: Case(q=replaced(c.q, 0, q_0)))
-
-
-def grid(nodes, pairs, **fields):
-    pi = ((Fraction(9, 10), HALF), (HALF, Fraction(9, 10)))
-    shared = {"gamma": [UNIFORM], "labels": every.labeling, "pi": [pi], "alpha": [Fraction(3, 4)]}
-    return Grid(nodes=nodes, pairs=pairs, **shared, **fields)
-
-
-def others_are_certain(c):
-    """This keeps the update rational, so that the two ELBOs can be compared exactly."""
-    return all(1 in q_j for j, q_j in enumerate(c.q) if j != c.node)
-
-
-def never_lowers(c, exponents):
-    model, updated = plsbm(c, given(c)), replaced(c.q, c.node, gibbs(exponents).values())
-    return at_most(ELBO_before=elbo(model, c.q), ELBO_after=elbo(model, updated))
-
-
-@claim(
-    "e-step",
-    expect="refuted",
-    title="The printed E-step",
-    paper=YAMAGUCHI,
-    source="Eqs. 4 and 6",
-    fault="misprint",
-    repair=rf"For a neighbour use $\ln(\Pi/(1-\Pi))$, since $a_i$ has counted it as a non-edge. {MISPRINT}",
-    sampled=Sample(**draws(certain_beliefs, PAIRS[:1]), node=0, _q=first_is_uncertain),
-    exhaustive=grid(2, PAIRS[:1], q=every_q(UNIFORM, *CERTAIN), node=every_node),
-)
-def test_e_step(c):
-    r"""Updating one node's $q_i$ by Eq. 6, or by Eq. 4 if it has no label, never lowers the evidence lower
-    bound (ELBO) that variational EM climbs.
-    """
-    suppose(others_are_certain(c))
-    return never_lowers(c, e_step(c, repaired=False))
-
-
-@claim(
-    "e-step-repaired",
-    title="The E-step, with each neighbour counted once",
-    paper=YAMAGUCHI,
-    source="Eqs. 4 and 6",
-    sampled=Sample(
-        count=(15, 70, 1500), **draws(any_beliefs, PAIRS), node=lambda c: st.integers(0, c.graph.nodes - 1)
-    ),
-    exhaustive=grid(
-        (2, 2, 3), PAIRS, q=every_q((Fraction(1, 3), Fraction(2, 3)), CERTAIN[0]), node=every_node
-    ),
-    telling=[telling.has_edges, telling.has_labels],
-)
-def test_e_step_repaired(c):
-    r"""Put $\ln(\Pi/(1-\Pi))$ for $\ln \Pi$ in Eq. 6. For ordered pairs, also double both pair terms and add
-    $\ln(1-\pi_{kk})$. The exponent for class $k$ is then $E_q[\ln P \mid z_i = k]$ plus a constant. By Gibbs'
-    inequality the new $q_i$ maximises the ELBO while the other nodes keep theirs.
-
-    Where the update is rational, the two ELBOs are compared as well. It is also the step that `vem` takes.
-    """
-    model, exponents = plsbm(c, given(c)), e_step(c, repaired=True)
-    fixed = {k: replaced(c.q, c.node, [k == m for m in exponents]) for k in exponents}
-    yield equal(
-        exponents=relative(exponents),
-        expectations=relative({k: expected_log_joint(model, q) for k, q in fixed.items()}),
-    )
-    if others_are_certain(c):
-        yield never_lowers(c, exponents)
-    (steps, q), weights = ours(c), np.exp([float(x) for x in exponents.values()])
-    floats = Parameters(np.array(c.pi, float), np.array(c.gamma, float), float(c.alpha))
-    yield close(vem=steps.e_step(q, floats)[c.node], formula=weights / weights.sum())
-    yield close(ELBO_of_vem=steps.elbo(q, floats), ELBO=float(elbo(model, c.q)))
-
-
-def toward(start, end, share):
-    return start + share * (np.array(end, object) - start)
-
-
-@claim(
-    "m-step",
-    expect="refuted",
-    title="The printed M-step",
-    paper=YAMAGUCHI,
-    source="Eq. 5",
-    fault="misprint",
-    repair=f"Leave $i = j$ out of the denominator. {MISPRINT}",
-    sampled=Sample(**draws(any_beliefs, PAIRS[:1])),
-    exhaustive=grid(2, PAIRS[:1], q=every_q(UNIFORM, *CERTAIN)),
-)
-def test_m_step(c):
-    r"""For an undirected graph, the $\Pi$ of Eq. 5 maximises the ELBO: no other $\Pi$ does better."""
-    printed = m_step(c, repaired=False)
-    rival = printed._replace(pi=c.pi)
-    return at_most(ELBO_at_this_pi=elbo(plsbm(c, rival), c.q), ELBO_at_Eq_5=elbo(plsbm(c, printed), c.q))
-
-
-@claim(
-    "m-step-repaired",
-    title="The M-step, without a node paired with itself",
-    paper=YAMAGUCHI,
-    source="Eqs. 5 and 7",
-    sampled=Sample(count=(10, 50, 1500), **draws(any_beliefs, PAIRS)),
-    exhaustive=grid((2, 2, 3), PAIRS, q=every_q((Fraction(1, 3), Fraction(2, 3)), CERTAIN[0])),
-    telling=[telling.has_edges, telling.has_labels],
-)
-def test_m_step_repaired(c):
-    r"""Leave $i = j$ out of the denominator of Eq. 5. For ordered pairs, then add
-    $\delta_{kl} \sum_i q_{ik}$ to it. With the printed $\gamma$ and the $\alpha$ of Eq. 7, this $\Pi$
-    maximises the ELBO.
-
-    Each of the three is moved in turn a thousandth of the way to another value, and then all three the whole
-    way. It is also the step that `vem` takes.
-    """
-    best, other = m_step(c, repaired=True), given(c)
-    names = [name for name, value in best._asdict().items() if value is not None]
-    moves = [{name: toward(getattr(best, name), getattr(other, name), Fraction(1, 1000))} for name in names]
-    highest = elbo(plsbm(c, best), c.q)
-    for rival in [*(best._replace(**move) for move in moves), other]:
-        yield at_most(ELBO_elsewhere=elbo(plsbm(c, rival), c.q), ELBO_at_the_step=highest)
-    steps, q = ours(c)
-    for name in names:
-        yield close(vem=getattr(steps.m_step(q), name), formula=getattr(best, name))
-
-
-@claim(
-    "vem-local-maximum",
-    expect="refuted",
-    title="Variational EM ends at a local maximum of the likelihood",
-    paper=YAMAGUCHI,
-    source="Section 3.2",
-    fault="overstatement",
-    repair="Variational EM never lowers the ELBO, a lower bound on the likelihood. It stops at a "
-    "stationary point of that bound, which may be a saddle.",
-    sampled=Sample(graph=graphs(min_nodes=2, max_nodes=4), d_mu=st.integers(-1, 1), d_nu=st.integers(-1, 1)),
-    exhaustive=Grid(nodes=3, d_mu=[0, 1, -1], d_nu=[0, 1, -1]),
-)
-def test_local_maximum(c):
-    r"""A fixed point of the repaired steps is a local maximum of the marginal likelihood $P(X)$.
-
-    The fixed point tried is that of uniform $q$, where every entry of $\Pi$ is the graph's density. Move
-    $\mu$ by $\epsilon d_\mu$ and $\nu$ by $\epsilon d_\nu$. Then $P(X)$ is a polynomial in $\epsilon$, and
-    its lowest term after the constant decides the matter for all small $\epsilon > 0$.
-    """
-    n = c.graph.nodes
-    at = c.extend("_", Case(labels=(None,) * n, pairs="unordered", q=(UNIFORM,) * n))
-    point = m_step(at, repaired=True)
-    suppose(0 < point.pi[0, 0] < 1)
-    at = at.extend("_", Case(**point._asdict()))
-    suppose(
-        *(tuple(gibbs(e_step(at.extend("node", i), repaired=True)).values()) == UNIFORM for i in range(n))
-    )
-
-    def likelihood(step):
-        pi = point.pi + step * np.array([[c.d_mu, c.d_nu], [c.d_nu, c.d_mu]], object)
-        return exact_posterior(plsbm(at, point._replace(pi=pi))).evidence
-
-    steps, epsilon = [Fraction(i, n**4) for i in range(math.comb(n, 2) + 1)], sympy.Symbol("ε")
-    nearby = sympy.Poly(sympy.interpolate([(step, likelihood(step)) for step in steps], epsilon), epsilon)
-    sides = {"likelihood_nearby": nearby.as_expr(), "likelihood_at_the_fixed_point": likelihood(0)}
-    return Comparison(sides, "≤", bool((nearby - nearby.eval(0)).EC() <= 0))

@@ -172,6 +172,6 @@ FAULTS = [
     ),
     *_in(
         "verify/proofs/block_model.py",
-        ("the-prover-forgets-self-pairs", "equation-10", "prior + ordered * N * ln(1 - MU)", "prior"),
+        ("the-prover-forgets-self-pairs", "equation-10", "prior + self_pairs * ln(1 - MU)", "prior"),
     ),
 ]

@@ -33,12 +33,13 @@ def _total(rest: Expr, label: tuple[Expr, Expr], edge: tuple[Expr, Expr], gap: t
 
 def likelihood(pairs: str, prior: Expr = PRIOR) -> Total:
     """ln P(X, Y, Z) under Condition 2. `prior` is Σ_k n_k ln γ_k."""
-    ln, ordered = sympy.log, int(pairs == "ordered")
+    ln = sympy.log
+    times, self_pairs = (2, N) if pairs == "ordered" else (1, 0)
     return _total(
-        prior + ordered * N * ln(1 - MU),
+        prior + self_pairs * ln(1 - MU),
         label=(ln(ALPHA), ln((1 - ALPHA) / (K - 1))),
-        edge=((1 + ordered) * ln(MU), (1 + ordered) * ln(NU)),
-        gap=((1 + ordered) * ln(1 - MU), (1 + ordered) * ln(1 - NU)),
+        edge=(times * ln(MU), times * ln(NU)),
+        gap=(times * ln(1 - MU), times * ln(1 - NU)),
     )
 
 
