@@ -1,8 +1,10 @@
 """The exact oracle for label propagation and stochastic block models."""
 
-from .api.estimates import belief_propagation, propagate, spectral, vem
-from .api.oracle import bisection, dlp, lp, lsbm_map, lsbm_posterior, plsbm_map, plsbm_posterior
-from .api.results import NamedOptimum, NamedPosterior, NamedScores, Result
+from collections.abc import Callable
+from typing import Any
+
+from .api.functions import function
+from .api.results import NamedEstimate, NamedOptimum, NamedPosterior, NamedScores, Result
 from .errors import EngineError, InputError
 from .exact.answers import Optimum
 from .exact.optimum import optimum
@@ -13,7 +15,16 @@ from .files.labels import read_labels
 from .files.network import Network
 from .files.reading import network, read
 from .models import Bisection, Dlp, Graph, Log, LogBisection, Lp, Lsbm, Plsbm
-from .tasks import solve
+from .tasks import TASKS, solve
+
+# Each task that can be solved is a function of the same name. These lines only tell type checkers.
+lp: Callable[..., NamedScores]
+dlp: Callable[..., NamedOptimum]
+bisection: Callable[..., NamedOptimum]
+plsbm_map: Callable[..., NamedOptimum]
+lsbm_map: Callable[..., NamedOptimum]
+plsbm_posterior: Callable[..., NamedPosterior]
+lsbm_posterior: Callable[..., NamedPosterior]
 
 __all__ = [
     "Bisection",
@@ -25,6 +36,7 @@ __all__ = [
     "LogBisection",
     "Lp",
     "Lsbm",
+    "NamedEstimate",
     "NamedOptimum",
     "NamedPosterior",
     "NamedScores",
@@ -34,23 +46,23 @@ __all__ = [
     "Posterior",
     "Result",
     "Scores",
-    "belief_propagation",
-    "bisection",
-    "dlp",
     "export",
-    "lp",
-    "lsbm_map",
-    "lsbm_posterior",
     "network",
     "optimum",
-    "plsbm_map",
-    "plsbm_posterior",
     "posterior",
-    "propagate",
     "read",
     "read_labels",
     "scores",
     "solve",
-    "spectral",
-    "vem",
 ]
+__all__ += [name for name, task in TASKS.items() if task.question.solve]
+
+
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name not in TASKS or not TASKS[name].question.solve:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return function(TASKS[name])
+
+
+def __dir__() -> list[str]:
+    return __all__

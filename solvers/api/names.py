@@ -137,7 +137,7 @@ def vocabulary(seen: Sequence[Hashable], given: Names, what: str) -> list[Hashab
     for numbers in (range(count), map(str, range(count))):
         if set(names := list(numbers)).issuperset(seen):
             return names
-    advice = f"; name them all with {option('classes')}" * (what == "classes" and count > len(seen))
+    advice = f"; name them all with {option('classes')}" if what == "classes" and count > len(seen) else ""
     raise InputError(f"{what}: expected {count:,}, but the data has {len(seen):,} ({some(seen)}){advice}")
 
 
@@ -185,7 +185,7 @@ def per_node(values: Any, network: Network, what: str) -> list[Any]:
 
 
 def lacking(strangers: Sequence[Hashable], network: Network) -> str:
-    more = f" ({len(strangers):,} in all)" * (len(strangers) > 1)
+    more = f" ({len(strangers):,} in all)" if len(strangers) > 1 else ""
     spelled = str(strangers[0]).casefold()
     twins = [node for node in network.nodes if str(node).casefold() == spelled]
     hint = (

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Hashable, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from ..models import Bisection
+from ..models import Bisection, Lp, Model, Plsbm
 from ..models.fields import quote
 from ..models.model import Value
 from .names import Setting
 
 Assignment = dict[Hashable, Hashable]
 Table = dict[Hashable, dict[Hashable, Any]]
+T = TypeVar("T")
 
 
 def _plain(rows: Any) -> Any:
@@ -38,28 +39,34 @@ _NAMED: dict[str, Callable[[Setting, Any], Any]] = {
 """The fields of an answer that speak of nodes or classes, and how each is put into names."""
 
 
-class Result:
-    """It has every attribute of `answer`, with names in place of the numbers of nodes and classes."""
+def _named(setting: Setting, name: str, value: Any) -> Any:
+    return _NAMED[name](setting, value) if name in _NAMED and value is not None else value
 
-    message: str | None
+
+class Field(Generic[T]):
+    """An attribute of a result: the answer's attribute of that name, put into names when it is first used."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, result: Any, owner: type) -> T:
+        if result is None:
+            return self  # type: ignore[return-value]  # The class itself is asked, as by `help`.
+        value: T = _named(result.setting, self.name, getattr(result.answer, self.name))
+        setattr(result, self.name, value)
+        return value
+
+
+class Result:
+    """An answer, with the user's names in place of the numbers of nodes and classes."""
+
+    message = Field[str | None]()
 
     def __init__(self, setting: Setting, answer: Any) -> None:
         self.setting = setting
         self.answer = answer
         """The same in numbers, which follow `nodes` and `classes`."""
         self.network, self.nodes, self.classes = setting.network, setting.network.nodes, setting.classes
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        value = vars(self)[name] = self._named(name, getattr(self.answer, name))
-        return value
-
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *dir(self.answer)})
-
-    def _named(self, name: str, value: Any) -> Any:
-        return _NAMED[name](self.setting, value) if name in _NAMED and value is not None else value
 
     @property
     def status(self) -> str:
@@ -89,7 +96,7 @@ class Result:
 
     def fields(self) -> dict[str, Any]:
         """The answer as `lpsbm solve TASK --graph FILE --json` gives it."""
-        line = {name: self._named(name, value) for name, value in self.answer.fields().items()}
+        line = {name: _named(self.setting, name, value) for name, value in self.answer.fields().items()}
         return line | self.context()
 
     def context(self) -> dict[str, Any]:
@@ -113,13 +120,32 @@ class Result:
         return f"<{type(self).__name__} {', '.join([self.status, *facts])}>"
 
 
+class NamedEstimate(Result):
+    """What an approximate method found. Each method has some of these attributes."""
+
+    assignment = Field[Assignment]()
+    converged = Field[bool]()
+    scores = Field[Table]()
+    marginals = Field[Table]()
+    argmax = Field[dict[Hashable, list[Hashable]]]()
+    vector = Field[dict[Hashable, float]]()
+    ties, unreached, trimmed = Field[list[Hashable]](), Field[list[Hashable]](), Field[list[Hashable]]()
+    lam, validation, error = Field[Fraction](), Field[dict[Fraction, float] | None](), Field[float]()
+    pi, gamma, alpha = Field[Any](), Field[Any](), Field[float | None]()
+    elbo, trace, model = Field[float](), Field[list[float]](), Field[Callable[[], Plsbm]]()
+    sweeps, eigenvalue = Field[int](), Field[float | None]()
+
+
 class NamedOptimum(Result):
-    value: Value | None
+    """The best assignments."""
+
+    value = Field[Value | None]()
     """The minimum as a `Fraction`, or for MAP the greatest ln P(graph, labels, z) as an exact `Log`."""
-    solutions: list[Assignment]
-    complete: bool
-    count: int | None
-    bound: Fraction | None
+    solutions = Field[list[Assignment]]()
+    complete = Field[bool]()
+    count = Field[int | None]()
+    bound = Field[Fraction | None]()
+    engine, model = Field[str](), Field[Model]()
 
     @property
     def guesses(self) -> Sequence[Sequence[int | None]]:
@@ -147,10 +173,12 @@ class NamedOptimum(Result):
 
 
 class NamedScores(Result):
-    scores: Table
+    """The scores of label propagation."""
+
+    scores = Field[Table]()
     """By node, then class: fractions, or floats if there is an `error`."""
-    argmax: dict[Hashable, list[Hashable]]
-    error: float | None
+    argmax = Field[dict[Hashable, list[Hashable]]]()
+    error, model = Field[float | None](), Field[Lp]()
 
     @property
     def guesses(self) -> Sequence[Sequence[int | None]]:
@@ -160,9 +188,13 @@ class NamedScores(Result):
 
 
 class NamedPosterior(Result):
-    log_evidence: float | None
-    marginals: Table | None
-    together: Table | None
+    """The evidence, and the probabilities of each node's classes."""
+
+    log_evidence = Field[float | None]()
+    evidence = Field[Fraction | None]()
+    marginals = Field[Table | None]()
+    together = Field[Table | None]()
+    engine, model = Field[str](), Field[Model]()
 
     @property
     def guesses(self) -> Sequence[Sequence[int | None]]:
@@ -173,3 +205,12 @@ class NamedPosterior(Result):
             return []
         error = 0 if table.dtype == object else 2e-9
         return [decided(table >= table.max(axis=1, keepdims=True) - error)]
+
+
+RESULTS: dict[str, type[Result]] = {
+    "optimum": NamedOptimum,
+    "scores": NamedScores,
+    "posterior": NamedPosterior,
+    "estimate": NamedEstimate,
+}
+"""By the kind of a task."""

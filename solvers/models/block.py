@@ -11,7 +11,13 @@ import numpy as np
 from .energy import Energy, Table, pair_counts, tally
 from .fields import Ints
 from .logs import Log
-from .model import Model
+from .model import Labeled, Model
+
+
+class Unweighted(Labeled):
+    """Labels on a graph without weights: what a block model is fitted to."""
+
+    edge_values = "none"
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,31 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_CELLS
 from .energy import Energy, Table
-from .fields import Ints, Number, items, quote, rational, spell
+from .fields import Ints, Number, items, quote, rational
 from .graph import Graph, numbered
 from .logs import Log
 from .lp import objective, one_hot
 from .model import UNLABELED, Labels, Model, Sizes
+from .parameters import CLASSES, LABELS, LAMBDA, SIZES, Parameter
 
 
 class Dlp(Model):
-    """Discrete label propagation: Eq. 1 over one-hot scores (Yamaguchi and Hayashi, Definition 3)."""
+    """Discrete label propagation: Eq. 1 over one-hot scores (Yamaguchi and Hayashi, Definition 3).
+
+    λ and the weights may have either sign.
+
+    >>> from lpsbm.solvers import dlp
+    >>> dlp([("a", "b", 2), ("b", "c", 1)], {"a": "red", "c": "blue"}, lam="1/4").solutions
+    [{'a': 'red', 'b': 'red', 'c': 'blue'}]
+    """
+
+    parameters = (CLASSES, LABELS, SIZES, LAMBDA)
 
     def __init__(
         self, graph: Graph, *, classes: int, lam: Number, labels: Labels = None, sizes: Sizes = None
@@ -44,12 +53,17 @@ class Dlp(Model):
     def energy(self) -> Energy:
         return _potts(self, self.graph.numerators, 2 * self.lam.numerator, self.unit.denominator)
 
-    def fields(self) -> dict[str, Any]:
-        return super().fields() | {"lambda": spell(self.lam)}
-
 
 class Bisection(Model):
-    """The lightest cut into ⌈n/2⌉ and ⌊n/2⌋ nodes. Weights may have either sign."""
+    """The lightest cut into ⌈n/2⌉ and ⌊n/2⌋ nodes. Weights may have either sign.
+
+    >>> from lpsbm.solvers import bisection
+    >>> bisection([(1, 2), (2, 3), (3, 4)]).is_optimal([{1, 2}, {3, 4}])
+    True
+    """
+
+    parameters = ()
+    fixed_classes = 2
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph, 2, None, _halves(graph.nodes))
@@ -69,20 +83,19 @@ class Bisection(Model):
     def energy(self) -> Energy:
         return _potts(self, self.graph.numerators, 1, 0)
 
-    def fields(self) -> dict[str, Any]:
-        return {"nodes": self.graph.nodes, "edges": self.graph.rows()}
-
 
 class LogBisection(Model):
     """Minimum bisection in which edge `e` weighs exactly ln `ratios[e]`. It has no problem line."""
 
+    parameters = (Parameter("ratios", "per edge label", "e to the power of each edge's weight", required=True),)
+    fixed_classes = 2
+    edge_values = "none"
     logarithmic = True
 
     def __init__(self, graph: Graph, ratios: Sequence[Number]) -> None:
         super().__init__(graph, 2, None, _halves(graph.nodes))
-        graph.require_unweighted()
         given = items(ratios, "ratios", len(graph.ends), "edge")
-        self.ratios = [rational(ratio, f"ratios[{e}]") for e, ratio in enumerate(given)]
+        self.ratios = tuple(rational(ratio, f"ratios[{e}]") for e, ratio in enumerate(given))
         if min(self.ratios, default=1) <= 0:
             raise InputError(f"ratios: each must be positive, got {quote(min(self.ratios))}")
 
@@ -103,13 +116,6 @@ class LogBisection(Model):
             -1, 2, 2
         )
         return Energy(self.labels + 1, zero[:1], self.graph.ends, kinds, tables, zero, self.sizes)
-
-    def fields(self) -> dict[str, Any]:
-        return {
-            "nodes": self.graph.nodes,
-            "edges": self.graph.rows(),
-            "ratios": list(map(spell, self.ratios)),
-        }
 
 
 def _halves(nodes: int) -> tuple[int, int]:

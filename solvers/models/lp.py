@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from ..errors import InputError
-from .fields import Number, quote, rational, spell
+from .fields import Number, quote, rational
 from .graph import Graph
 from .model import Labeled, Labels
+from .parameters import CLASSES, LABELS, LAMBDA
 
 
 def objective(problem: Labeled, lam: Fraction, f: Sequence[Sequence[Fraction | int]]) -> Fraction:
@@ -27,22 +27,21 @@ def one_hot(label: int, classes: int) -> list[int]:
 
 
 class Lp(Labeled):
-    """Minimise Eq. 1 over real scores. The minimiser is (I + 2λL)⁻¹Y."""
+    """Minimise Eq. 1 over real scores. The minimiser is (I + 2λL)⁻¹Y.
+
+    >>> from lpsbm.solvers import lp
+    >>> lp([("a", "b"), ("b", "c")], {"a": "red", "c": "blue"}, lam=1).argmax
+    {'a': ['red'], 'b': ['blue', 'red'], 'c': ['blue']}
+    """
+
+    parameters = (CLASSES, LABELS, LAMBDA)
+    edge_values = "nonnegative"
 
     def __init__(self, graph: Graph, *, classes: int, lam: Number, labels: Labels = None) -> None:
         super().__init__(graph, classes, labels)
         self.lam = rational(lam, "lambda")
         if self.lam < 0:
             raise InputError(f"lambda: lp needs λ ≥ 0, got {quote(lam)}; dlp takes either sign")
-        if (graph.numerators < 0).any():
-            u, v, weight = next(edge for edge in graph if edge[2] < 0)
-            raise InputError(f"edges: lp needs weights ≥ 0, but [{u}, {v}] weighs {quote(weight)}")
 
     def definition(self, scores: Sequence[Sequence[Fraction | int]]) -> Fraction:
         return objective(self, self.lam, scores)
-
-    def fields(self) -> dict[str, Any]:
-        return super().fields() | {"lambda": spell(self.lam)}
-
-    def __repr__(self) -> str:
-        return f"<Lp {self.fields()}>"

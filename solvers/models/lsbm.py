@@ -1,22 +1,40 @@
 """The labeled stochastic block model of Xu, Lelarge and Massoulié."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 from ..errors import InputError
+from ..limits import MAX_NODES
 from .block import BlockModel, Factors, logs, multiply
-from .fields import Ints, Number, indices, items, law, quote, rational, spell
+from .fields import Ints, Number, indices, integer, items, law, quote, rational
 from .graph import Graph
 from .model import Labels, Sizes
+from .parameters import LABELS, SIZES, Parameter
 
 
 class Lsbm(BlockModel):
-    """Class 0 is spin +1, and `labels` pins spins.
+    """The labeled SBM. Class 0 is spin +1, and `labels` pins spins.
 
     `edge_labels` holds an index into `mu` and `nu` for each edge. With one label it may be left out.
+
+    >>> from lpsbm.solvers import lsbm_map
+    >>> mu, nu = {"like": 0.9, "hate": 0.1}, {"like": 0.1, "hate": 0.9}
+    >>> lsbm_map([("a", "b", "hate")], {"a": +1}, classes=(+1, -1), a=1, b=1, mu=mu, nu=nu).solutions
+    [{'a': 1, 'b': -1}]
     """
+
+    parameters = (
+        LABELS,
+        SIZES,
+        Parameter("a", "number", "nodes × the probability of an edge within a class", required=True),
+        Parameter("b", "number", "nodes × the probability of an edge across classes", required=True),
+        Parameter("mu", "per edge label", "the law of edge labels within a class", True, default=(1,)),
+        Parameter("nu", "per edge label", "the law of edge labels across classes", True, default=(1,)),
+    )
+    fixed_classes = 2
+    edge_values = "labels"
 
     def __init__(
         self,
@@ -31,7 +49,6 @@ class Lsbm(BlockModel):
         sizes: Sizes = None,
     ) -> None:
         super().__init__(graph, 2, labels, sizes)
-        graph.require_unweighted()
         self.a, self.b = _rate(a, "a", graph.nodes), _rate(b, "b", graph.nodes)
         self.mu = law(mu, "mu")
         self.nu = law(nu, "nu", len(self.mu), "entry of mu")
@@ -41,6 +58,19 @@ class Lsbm(BlockModel):
             edge_labels = [0] * len(graph.ends)
         given = items(edge_labels, "edge labels", len(graph.ends), "edge")
         self.edge_labels = indices(given, "label of edges", len(self.mu))
+
+    @classmethod
+    def read(cls, nodes: Any, edges: Any, given: Mapping[str, Any]) -> Self:
+        """Here an edge's third entry is its label."""
+        nodes, last = integer(nodes, "nodes", 1, MAX_NODES), max(len(items(given["mu"], "mu")) - 1, 0)
+        ends, labels = Graph(nodes, edges).ends, []
+        for e, (u, v, *label) in enumerate(edges):
+            if integer(u, "edges", 0, nodes) == integer(v, "edges", 0, nodes):
+                continue
+            if last and not label:
+                raise InputError(f"edges[{e}]: it needs a label, an index into mu and nu, as its third entry")
+            labels.append(integer(label[0], f"edges[{e}] label", 0, last) if label else 0)
+        return cls(Graph.of_arrays(nodes, ends), labels, **given)
 
     def definition(self, z: Sequence[int]) -> Fraction:
         n = self.graph.nodes
@@ -68,14 +98,7 @@ class Lsbm(BlockModel):
 
     def fields(self) -> dict[str, Any]:
         edges = zip(self.graph.ends.tolist(), self.edge_labels.tolist(), strict=True)
-        shared = {name: value for name, value in super().fields().items() if name != "classes"}
-        return shared | {
-            "edges": [[u, v, label] for (u, v), label in edges],
-            "a": spell(self.a),
-            "b": spell(self.b),
-            "mu": list(map(spell, self.mu)),
-            "nu": list(map(spell, self.nu)),
-        }
+        return super().fields() | {"edges": [[u, v, label] for (u, v), label in edges]}
 
 
 def _rate(value: Number, field: str, nodes: int) -> Fraction:

@@ -1,18 +1,19 @@
 """What all problems share, and what the oracle asks of a discrete one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_CLASSES
 from .energy import Energy
-from .fields import Ints, indices, integer, items
+from .fields import Ints, indices, integer, items, quote, spell
 from .graph import Graph
 from .logs import Log
+from .parameters import CLASSES, LABELS, Parameter
 
 UNLABELED = -1
 
@@ -24,7 +25,16 @@ Value = Fraction | Log
 class Labeled:
     """A graph, a number of classes, and a class or `None` for each node."""
 
-    def __init__(self, graph: Graph, classes: int, labels: Labels) -> None:
+    parameters: ClassVar[tuple[Parameter, ...]] = (CLASSES, LABELS)
+    """The keywords that follow the graph. Each is kept as the attribute of the same name."""
+    fixed_classes: ClassVar[int | None] = None
+    """The number of classes, if it is not a parameter."""
+    edge_values: ClassVar[Literal["any", "nonnegative", "none", "labels"]] = "any"
+    """What an edge may carry: any weight, a weight that is not negative, no weight, or a label."""
+
+    def __init__(self, graph: Graph, classes: int, labels: Labels = None) -> None:
+        if fault := self.refusal(graph, range(graph.nodes)):
+            raise InputError(fault)
         self.graph = graph
         self.classes = integer(classes, "classes", 1, MAX_CLASSES)
         if graph.nodes * self.classes > MAX_CELLS:
@@ -36,18 +46,40 @@ class Labeled:
                 items(labels, "labels", graph.nodes, "node"), "labels", self.classes, UNLABELED
             )
 
+    @classmethod
+    def read(cls, nodes: Any, edges: Any, given: Mapping[str, Any]) -> Self:
+        """The model of a problem line, whose parameters are `given` by keyword."""
+        return cls(Graph(nodes, edges), **given)
+
+    @classmethod
+    def refusal(cls, graph: Graph, names: Sequence[object]) -> str | None:
+        """Why this model cannot take the graph's weights, if it cannot."""
+        if cls.edge_values == "any":
+            return None
+        if cls.edge_values == "nonnegative":
+            rule, wrong = "lp needs weights ≥ 0", graph.numerators < 0
+        else:
+            rule, wrong = "a block model has no weights", graph.numerators != graph.denominator
+        if not wrong.any():
+            return None
+        u, v = (quote(names[end]) for end in graph.ends[wrong.argmax()])
+        weight = Fraction(int(graph.numerators[wrong.argmax()]), graph.denominator)
+        return f"edges: {rule}, but ({u}, {v}) weighs {quote(weight)}"
+
     def label_list(self) -> list[int | None]:
         return [None if y == UNLABELED else y for y in self.labels.tolist()]
 
     def fields(self) -> dict[str, Any]:
         """The problem as the fields of a problem line, all but `task`."""
-        graph = self.graph
-        return {
-            "nodes": graph.nodes,
-            "edges": graph.rows(),
-            "classes": self.classes,
-            "labels": self.label_list(),
-        }
+        fields = {"nodes": self.graph.nodes, "edges": self.graph.rows()}
+        for parameter in self.parameters:
+            value = self.label_list() if parameter is LABELS else getattr(self, parameter.keyword)
+            if value is not None:
+                fields[parameter.name] = _as_json(value)
+        return fields
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.fields()}>"
 
 
 class Model(Labeled, ABC):
@@ -85,8 +117,8 @@ class Model(Labeled, ABC):
     def unit(self) -> Fraction:
         return Fraction(1)
 
-    def fields(self) -> dict[str, Any]:
-        return super().fields() | ({} if self.sizes is None else {"sizes": list(self.sizes)})
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.fields()}>"
+def _as_json(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_as_json, value))
+    return spell(value) if isinstance(value, Fraction) else value

@@ -3,24 +3,42 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, product
-from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from .block import BlockModel, Factors, logs, multiply
-from .fields import Number, items, law, probability, quote, spell
+from .fields import Number, items, law, probability, quote
 from .graph import Graph
 from .model import UNLABELED, Labels, Sizes
+from .parameters import CLASSES, LABELS, SIZES, Parameter
 
 PAIRS = (
     '"ordered" is the printed likelihood, over all (i, j) with i = j as a non-edge; "unordered" is the '
     "probability of an undirected graph, with each pair once. Their answers differ, so there is no default"
 )
+PAIR_CONVENTION = Parameter("pairs", "word", PAIRS, required=True, choices=("ordered", "unordered"))
 
 
 class Plsbm(BlockModel):
-    """With no labels this is the plain SBM, and `alpha` may be left out."""
+    """The partially labeled SBM. With no labels this is the plain SBM, and `alpha` may be left out.
+
+    >>> from lpsbm.solvers import plsbm_map
+    >>> pi = [[0.9, 0.1], [0.1, 0.9]]
+    >>> plsbm_map([("a", "b")], {"a": 1}, pi=pi, gamma=[0.5, 0.5], alpha=0.9, pairs="unordered").solutions
+    [{'a': 1, 'b': 1}]
+    """
+
+    parameters = (
+        CLASSES,
+        LABELS,
+        SIZES,
+        Parameter("pi", "matrix", "the probability of an edge between each two classes", required=True),
+        Parameter("gamma", "per class", "the prior of each class", required=True),
+        Parameter("alpha", "number", "the probability that a label is right"),
+        PAIR_CONVENTION,
+    )
+    edge_values = "none"
 
     def __init__(
         self,
@@ -35,7 +53,6 @@ class Plsbm(BlockModel):
         sizes: Sizes = None,
     ) -> None:
         super().__init__(graph, classes, labels, sizes)
-        graph.require_unweighted()
         self.edge_labels = np.zeros(len(graph.ends), np.int64)
         self.pi = _symmetric(pi, self.classes)
         self.gamma = law(gamma, "gamma", self.classes, "class")
@@ -67,14 +84,6 @@ class Plsbm(BlockModel):
         if self.pairs == "ordered":
             return Factors(node + gap.diagonal(), label, edge * 2, gap * 2)
         return Factors(node, label, edge, gap)
-
-    def fields(self) -> dict[str, Any]:
-        return super().fields() | {
-            "pi": [list(map(spell, row)) for row in self.pi],
-            "gamma": list(map(spell, self.gamma)),
-            "alpha": spell(self.alpha),
-            "pairs": self.pairs,
-        }
 
 
 def _symmetric(pi: object, classes: int) -> tuple[tuple[Fraction, ...], ...]:

@@ -67,14 +67,12 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if name in argv[:1]:
             module = import_module(f"{__name__}.{name}")
             command.description, command.epilog = module.__doc__, getattr(module, "EXAMPLES", None)
-            # Before Python 3.13, argparse takes the -1/2 of `--lambda -1/2` for an option.
-            command._negative_number_matcher = re.compile(r"-\.?\d")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args, rest = parser.parse_known_args(argv)
+    args, rest = parser.parse_known_args(_joined(argv))
     if rest:
         bare = getattr(args, "graph", "") is None and not rest[0].startswith("-")
-        advice = f"; a network file is given as --graph {rest[0]}" * bare
+        advice = f"; a network file is given as --graph {rest[0]}" if bare else ""
         commands.choices.get(argv[0], parser).error(f"unrecognized arguments: {' '.join(rest)}{advice}")
     if args.version:
         from importlib.metadata import version
@@ -84,6 +82,17 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     if "run" not in args:
         parser.exit(BAD_INPUT, parser.format_help())
     return args
+
+
+def _joined(argv: Sequence[str]) -> list[str]:
+    """`--lambda -1/2` as `--lambda=-1/2`, since argparse would take the -1/2 for an option."""
+    words: list[str] = []
+    for word in argv:
+        if words and re.fullmatch(r"--[\w-]+", words[-1]) and re.match(r"-\.?\d", word):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -9,8 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from lpsbm.solvers import export
+from lpsbm.solvers.api.posing import pose
+from lpsbm.solvers.tasks import Problem, tasks
+
 from ..terminal import OK
 from . import inputs
+from .outputs import check_paths
 
 EXAMPLES = """\
 examples:
@@ -30,13 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lpsbm.solvers import export
-    from lpsbm.solvers.api.posing import pose
-    from lpsbm.solvers.files.problems import TASKS, Problem, decode, parse
-
-    from .outputs import check_paths
-
-    task, as_line = inputs.task_of(args), args.out.lower().endswith(".jsonl")
+    task, exact = inputs.task_of(args), tasks(lambda task: task.exact)
     check_paths([args.out], [args.what, args.graph, args.labels])
     names: dict[str, Any] = {}
     if task is None:
@@ -45,17 +44,18 @@ def run(args: argparse.Namespace) -> int:
             inputs.refuse(f"{args.what}: expected exactly one problem line")
         if not isinstance(lines[0], str):
             raise lines[0]
-        problem = parse(decode(lines[0]))
-    elif task in TASKS:
-        network, labels, reading, parameters = inputs.problem(task, args)
-        setting, model, _ = pose(task, network, labels, reading, **parameters)
-        problem, names = Problem(task, model), {"nodes": network.nodes, "classes": setting.classes}
+        problem = Problem.read(lines[0], exact)
+    elif task.exact:
+        setting, model, _ = pose(task.name, *inputs.problem(task, args))
+        problem = Problem.of(model, task.kind)
+        names = {"nodes": setting.network.nodes, "classes": setting.classes}
     else:
-        inputs.refuse(f"{task} is a method, not a problem; expected one of {', '.join(TASKS)}")
-    if as_line:
-        Path(args.out).write_text(json.dumps(problem.fields()) + "\n")
-    elif problem.task == "lp" or problem.task.endswith("_posterior"):
+        inputs.refuse(f"{task.name} is a method, not a problem; expected one of {', '.join(exact)}")
+    if args.out.lower().endswith(".jsonl"):
+        asked = {field.name: True for field in problem.spec.question.fields if problem.get(field.name)}
+        Path(args.out).write_text(json.dumps({"task": problem.task} | problem.model.fields() | asked) + "\n")
+    elif problem.spec.kind == "optimum":
+        export(problem.model, args.out, **names)
+    else:
         inputs.refuse(f"{problem.task} is not an integer program; it can be written as .jsonl")
-    else:
-        export(problem.model, args.out, **names)  # type: ignore[arg-type]
     return OK

@@ -38,7 +38,8 @@ def describe(setting: Setting) -> list[tuple[str, object]]:
 
 
 def listed(values: Sequence[object], most: int = 50) -> str:
-    return ", ".join(map(_short, values[:most])) + f", and {len(values) - most:,} more" * (len(values) > most)
+    rest = f", and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(_short, values[:most])) + rest
 
 
 def readable(result: Result, *, brief: bool) -> str:
@@ -49,15 +50,17 @@ def readable(result: Result, *, brief: bool) -> str:
         rows.append(("sizes", listed([f"{name}={size}" for name, size in context["sizes"].items()])))
     if "edge_labels" in context:
         rows.append(("edge labels", listed(context["edge_labels"])))
-    rows.append(("status", result.status + f": {result.message}" * bool(result.message)))
+    rows.append(("status", f"{result.status}: {result.message}" if result.message else result.status))
     rows += [(name, _short(fields[name])) for name in _FACTS.split() if fields.get(name) is not None]
     if fields.get("error") is not None:
         rows.append(("accurate to", f"{_short(fields['error'])} in each score"))
     if isinstance(result, NamedOptimum) and result.status == "solved":
         found = len(result.guesses)
         count = f"at least {found:,}" if result.count is None else quote(result.count)
-        count += f"; {SHOWN_OPTIMA} are shown, and --json lists {found:,}" * (found > SHOWN_OPTIMA)
-        count += "; the list is not complete (see --max-solutions and --time-limit)" * (not result.complete)
+        if found > SHOWN_OPTIMA:
+            count += f"; {SHOWN_OPTIMA} are shown, and --json lists {found:,}"
+        if not result.complete:
+            count += "; the list is not complete (see --max-solutions and --time-limit)"
         rows.append(("optima", count))
     if result.accuracy is not None:
         rows.append(("accuracy", f"{result.accuracy:.2%} on {context['hidden']:,} hidden labels"))
@@ -66,8 +69,9 @@ def readable(result: Result, *, brief: bool) -> str:
     names, numbers = _columns(result, SHOWN_OPTIMA)
     shown = SHOWN_NODES if brief else len(result.nodes)
     columns = [[title, *map(_short, values[:shown])] for title, values in names + numbers]
-    rest = f"and {len(result.nodes) - shown:,} more nodes, which --csv, --json or a pipe gets\n"
-    return f"{table(zip(*columns, strict=True))}\n{rest * (len(result.nodes) > shown)}\n{table(rows)}"
+    left = len(result.nodes) - shown
+    rest = f"and {left:,} more nodes, which --csv, --json or a pipe gets\n" if left > 0 else ""
+    return f"{table(zip(*columns, strict=True))}\n{rest}\n{table(rows)}"
 
 
 Columns = list[tuple[str, Sequence[Any]]]

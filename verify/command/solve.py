@@ -1,15 +1,15 @@
-"""Solve problem lines, or one task on a network file in the file's own names.
-
-exact tasks:  lp, dlp, bisection, plsbm_map, plsbm_posterior, lsbm_map, lsbm_posterior
-approximate:  propagate (LP in floats; it can choose λ), vem, bp (belief_propagation), spectral
-"""
+"""Solve problem lines, or one task on a network file in the file's own names."""
 
 import argparse
 import sys
 from typing import Any
 
+from lpsbm.solvers import solve
+from lpsbm.solvers.api.functions import function
+from lpsbm.solvers.tasks import Task, tasks
+
 from ..terminal import exit_code, progress_line, to_json
-from . import inputs
+from . import inputs, outputs
 
 EXAMPLES = """\
 examples:
@@ -24,25 +24,14 @@ examples:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE.jsonl|- [options]\n       %(prog)s TASK --graph FILE [options]"
+    parser.description = (
+        f"{__doc__}\n"
+        + inputs.describe_tasks("exact tasks", tasks(lambda task: task.exact))
+        + inputs.describe_tasks("approximate methods", tasks(lambda task: task.kind == "estimate"))
+    )
     parser.add_argument("what", metavar="FILE|TASK", help="problem lines (- is standard input), or a task")
     inputs.add_problem(parser)
-    add = parser.add_argument_group("solving").add_argument
-    add("--engine", metavar="NAME", help="auto (the default), brute, cpsat, ilp, or one of the tuned engines")
-    add("--time-limit", type=float, metavar="SECONDS", help="for each problem (default: 60; inf for none)")
-    add("--max-solutions", type=int, metavar="N", help="optima to list (default: 1000, fewer on huge graphs)")
-    add("--exact", action="store_true", default=None, help="give a posterior in fractions")
-    add(
-        "--together",
-        action="store_true",
-        default=None,
-        help="add to a posterior's JSON which nodes share a class",
-    )
-    add = parser.add_argument_group("approximate methods").add_argument
-    add("--tolerance", type=float, metavar="X", help="the error or the change at which to stop")
-    add("--max-sweeps", type=int, metavar="N", help="for vem and bp")
-    add("--starts", type=int, metavar="N", help="for vem")
-    add("--beta", type=float, metavar="X", help="for bp: the inverse temperature")
-    add("--trim", metavar="X", help="for spectral: drop nodes of degree above (1 + X)(a + b)/2")
+    inputs.add_parameters(parser.add_argument_group("solving"), inputs.solver_parameters())
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="one JSON object in place of the table")
     add("--csv", metavar="FILE", help="also write the table for a spreadsheet")
@@ -55,8 +44,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(args: argparse.Namespace) -> int:
-    from lpsbm.solvers import solve
-
     options, statuses = inputs.given(args, ["engine", "time_limit", "max_solutions"]), set()
     for number, line in inputs.problem_lines(args.what):
         answer: dict[str, Any] = {"status": "error", "message": str(line)}
@@ -70,23 +57,13 @@ def _lines(args: argparse.Namespace) -> int:
     return exit_code(statuses)
 
 
-def _network(task: str, args: argparse.Namespace) -> int:
-    from lpsbm import solvers
-    from lpsbm.solvers.files.problems import TASKS
-
-    from . import outputs
-
+def _network(task: Task, args: argparse.Namespace) -> int:
     outputs.check_paths([args.csv, args.draw], [args.graph, args.labels])
-    with progress_line(f"{task} on {args.graph}") as progress:
-        network, labels, reading, parameters = inputs.problem(task, args)
+    with progress_line(f"{task.name} on {args.graph}") as progress:
+        network, labels, options = inputs.problem(task, args, solving=True)
         if args.draw:
             outputs.check_drawable(network, args.draw)
-        parameters |= reading | inputs.given(args, ["time_limit"])
-        if task in TASKS:
-            parameters["progress"] = progress
-        if task != "bisection":
-            parameters["labels"] = labels
-        result = getattr(solvers, task)(network, **parameters)
+        result = function(task)(network, labels, progress=progress, **options)
     if args.csv:
         outputs.write_csv(result, args.csv)
     if args.draw:

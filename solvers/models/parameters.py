@@ -1,0 +1,54 @@
+"""What a task is given beside its graph. Problem lines, options, help and schemas all follow from these."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+Shape = Literal[
+    "number", "count", "float", "word", "switch", "per node", "per class", "per edge label", "matrix"
+]
+
+_NUMBER = {"$ref": "#/$defs/number"}
+_NUMBERS = {"type": "array", "items": _NUMBER}
+_SCHEMAS: dict[Shape, dict[str, Any]] = {
+    "number": _NUMBER,
+    "count": {"type": "integer", "minimum": 0},
+    "float": {"type": "number"},
+    "word": {"type": "string"},
+    "switch": {"type": "boolean"},
+    "per node": {"type": "array", "items": {"type": ["integer", "null"], "minimum": 0}},
+    "per class": _NUMBERS,
+    "per edge label": _NUMBERS,
+    "matrix": {"type": "array", "items": _NUMBERS},
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One named value: a field of a problem line, an option of the command and a Python keyword."""
+
+    name: str
+    shape: Shape
+    help: str
+    required: bool = False
+    default: Any = None
+    """What stands in for it in Python and on the command line. A problem line has no defaults."""
+    choices: tuple[str, ...] = ()
+
+    @property
+    def keyword(self) -> str:
+        return "lam" if self.name == "lambda" else self.name
+
+    def optional(self) -> "Parameter":
+        return replace(self, required=False)
+
+    def schema(self) -> dict[str, Any]:
+        """Its JSON Schema, for a document that defines an exact number at `#/$defs/number`."""
+        return {"description": self.help} | (
+            {"enum": list(self.choices)} if self.choices else _SCHEMAS[self.shape]
+        )
+
+
+CLASSES = Parameter("classes", "count", "the number of classes", required=True)
+LABELS = Parameter("labels", "per node", "each node's observed class, if it has one")
+SIZES = Parameter("sizes", "per class", "the number of nodes in each class")
+LAMBDA = Parameter("lambda", "number", "λ of Eq. 1", required=True)

@@ -1,0 +1,84 @@
+"""What can be asked about a model, which function answers it, and the options of that function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import InputError
+from .exact.optimum import optimum
+from .exact.posterior import posterior
+from .exact.scores import scores
+from .models.fields import quote
+from .models.model import Labeled
+from .models.parameters import LAMBDA, Parameter
+from .models.plsbm import PAIR_CONVENTION
+
+TIME_LIMIT = Parameter("time_limit", "float", "seconds for each problem (default: 60; inf for none)")
+ENGINE = Parameter("engine", "word", "auto (the default), brute, cpsat, ilp, or one of the tuned engines")
+MAX_SOLUTIONS = Parameter("max_solutions", "count", "optima to list (default: 1000, fewer on huge graphs)")
+SEED = Parameter("seed", "count", "for hiding labels, and for the approximate methods (default: 0)")
+TOLERANCE = Parameter("tolerance", "float", "the error or the change at which to stop")
+MAX_SWEEPS = Parameter("max_sweeps", "count", "the most passes over the nodes")
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: str
+    """What an answer is, such as an "optimum". The checker picks its judge by this."""
+    solve: Callable[..., Any] | None = None
+    """It takes a model, the fields and the options. Without it, a task is only checked."""
+    fields: tuple[Parameter, ...] = ()
+    """What a problem line adds to the model."""
+    options: tuple[Parameter, ...] = ()
+    """How to solve, which is no part of the problem."""
+    shows_progress: bool = False
+
+    def answer(self, model: Labeled, options: Mapping[str, Any]) -> Any:
+        """Options that are given to a whole run are left out where they mean nothing."""
+        assert self.solve is not None
+        idle = {option.keyword for option in (MAX_SOLUTIONS, SEED) if option not in self.options}
+        if not self.shows_progress:
+            idle.add("progress")
+        return self.solve(model, **{name: value for name, value in options.items() if name not in idle})
+
+
+def _scores(model: Any, *, engine: str = "auto", **options: Any) -> Any:
+    if engine not in ("auto", "brute"):
+        raise InputError(f"engine: lp is a linear system, which takes auto or brute; got {quote(engine)}")
+    return scores(model, **options)
+
+
+def _method(name: str, *options: Parameter) -> Question:
+    """An approximate method. Those that fit parameters take a graph and labels; the others take a model."""
+
+    def solve(model: Labeled, **given: Any) -> Any:
+        from . import methods  # It loads SciPy, which exact tasks can do without.
+
+        method = getattr(methods, name)
+        if model.parameters == Labeled.parameters:
+            return method(model.graph, model.label_list(), classes=model.classes, **given)
+        return method(model, **given)
+
+    return Question("estimate", solve, options=(*options, SEED, TIME_LIMIT))
+
+
+SCORES = Question("scores", _scores, options=(ENGINE, TIME_LIMIT))
+OPTIMUM = Question("optimum", optimum, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
+POSTERIOR = Question(
+    "posterior",
+    posterior,
+    fields=(
+        Parameter("exact", "switch", "give the posterior in fractions"),
+        Parameter("together", "switch", "add the probability that each two nodes share a class"),
+    ),
+    options=(ENGINE, TIME_LIMIT),
+    shows_progress=True,
+)
+PROPAGATE = _method("propagate", LAMBDA.optional(), TOLERANCE)
+VEM = _method(
+    "vem", PAIR_CONVENTION.optional(), Parameter("starts", "count", "fits to try"), MAX_SWEEPS, TOLERANCE
+)
+BELIEFS = _method(
+    "belief_propagation", Parameter("beta", "float", "the inverse temperature"), MAX_SWEEPS, TOLERANCE
+)
+SPECTRAL = _method("spectral", Parameter("trim", "number", "drop nodes of degree above (1 + X)(a + b)/2"))
