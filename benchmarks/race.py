@@ -15,7 +15,7 @@ from peers import PEERS
 from stream import stream
 
 from lpsbm.solvers.exact.pricing import Pricing
-from lpsbm.solvers.files.problems import parse
+from lpsbm.solvers.tasks import Problem
 
 GROUPS = {"dense": DENSE, "sparse": SPARSE, "variants": VARIANTS}
 
@@ -41,7 +41,7 @@ def race_peers(
     """A peer gets no more than half again the best time so far."""
     if answer["status"] != "solved":
         raise SystemExit(f"lpsbm did not solve {problem}")
-    model = parse(problem).model
+    model = Problem.read(problem).model
     energy, times = Pricing(model.energy(), 2**28).energy, {}
     for name in order:
         start = time.perf_counter()

@@ -17,7 +17,7 @@ from peers import toulbar2
 from stream import stream
 
 from lpsbm.solvers import dlp
-from lpsbm.solvers.files.problems import parse
+from lpsbm.solvers.tasks import Problem
 
 
 def timed(call: Callable[[], object]) -> float:
@@ -33,7 +33,7 @@ def small(seed: int) -> None:
             graph = nx.empty_graph(problem["nodes"])
             graph.add_edges_from(problem["edges"])
             known = {name: problem[name] for name in ("labels", "classes", "sizes")}
-            peer = partial(toulbar2, parse(problem).model.energy(), 10)
+            peer = partial(toulbar2, Problem.read(problem).model.energy(), 10)
             calls = peer, partial(dlp, graph, lam=problem["lambda"], **known), partial(ask, problem)
             for series, call in zip(times.values(), calls, strict=True):
                 series.append(timed(call))

@@ -71,7 +71,9 @@ TASKS = {
         Task("harmonic", Weighted, ask.Question("scores"), "each unlabeled node is its neighbours' mean"),
         Task("consistency", Consistency, ask.Question("scores"), "(1 − α)(I − αS)⁻¹Y, S = D^-½ W D^-½"),
         Task("vote", Weighted, ask.Question("vote"), "each unlabeled node has its neighbours' best class"),
-        Task("communities", Communities, ask.Question("vote"), "a vote that starts with a class for each node"),
+        Task(
+            "communities", Communities, ask.Question("vote"), "a vote that starts with a class for each node"
+        ),
         Task("propagate", Weighted, ask.PROPAGATE, "LP in floats; without λ, cross-validation chooses it"),
         Task("vem", Unweighted, ask.VEM, "fit the SBM, or with labels the PLSBM, by variational EM"),
         Task("belief_propagation", Lsbm, ask.BELIEFS, "the labeled SBM's marginals; bp for short"),

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = {
-    "solvers": "errors limits clock jit models engines posteriors exact methods files tasks api",
+    "solvers": "errors limits clock jit models engines posteriors exact methods files questions tasks api",
     "verify": "terminal run report case generate strategies claims proofs experiments conformance nightly "
     "run.history run.runner plugin command",
     "properties": "",

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Log, Lp, Lsbm, Plsbm
-from lpsbm.solvers.files.problems import parse
 from lpsbm.solvers.models.fields import quote, rational, spell
 from lpsbm.solvers.models.model import Labeled
+from lpsbm.solvers.tasks import Problem
 
 TASKS = {Lp: "lp", Dlp: "dlp", Bisection: "bisection", Plsbm: "plsbm_map", Lsbm: "lsbm_map"}
 SHOWN = 12
@@ -99,7 +99,7 @@ def _decode(value: Any, name: str) -> Any:
         case {"graph": [nodes, edges]}:
             return Graph(nodes, edges)
         case {"model": fields}:
-            return parse(fields).model
+            return Problem.read(fields).model
         case {"dict": list(items)} if all(isinstance(item, list) and len(item) == 2 for item in items):
             return dict(_decode(items, name))
         case dict() if len(value) == 1 and (kind := next(iter(value))) in _CONTAINERS:

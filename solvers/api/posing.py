@@ -106,7 +106,9 @@ def _setting(
     unlabeled: Hashable = None,
 ) -> Setting:
     """Unless `classes` says what they are, the model, its parameters or the labels do."""
-    counts = [len(items(values, name)) for name, values in by_class.items() if not isinstance(values, Mapping)]
+    counts = [
+        len(items(values, name)) for name, values in by_class.items() if not isinstance(values, Mapping)
+    ]
     named = [name for values in by_class.values() if isinstance(values, Mapping) for name in values]
     if classes is None:
         classes = model.fixed_classes or next(iter(counts), None)

@@ -87,7 +87,9 @@ class Bisection(Model):
 class LogBisection(Model):
     """Minimum bisection in which edge `e` weighs exactly ln `ratios[e]`. It has no problem line."""
 
-    parameters = (Parameter("ratios", "per edge label", "e to the power of each edge's weight", required=True),)
+    parameters = (
+        Parameter("ratios", "per edge label", "e to the power of each edge's weight", required=True),
+    )
     fixed_classes = 2
     edge_values = "none"
     logarithmic = True

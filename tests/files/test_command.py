@@ -106,7 +106,7 @@ def test_a_terminal_sees_the_bound_and_ctrl_c_ends_the_solve():
 
 
 def test_help_loads_no_numpy():
-    arguments = [sys.executable, "-X", "importtime", *COMMAND[1:], "solve", "--help"]
+    arguments = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
     run = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert "examples:" in run.stdout
     assert "numpy" not in run.stderr

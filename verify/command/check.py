@@ -134,18 +134,16 @@ def _pair(text: str) -> tuple[str, str]:
 def _own_problems(args: argparse.Namespace) -> list[Any] | None:
     from lpsbm.solvers import InputError
     from lpsbm.solvers.files.problems import decode
+    from lpsbm.solvers.tasks import find_task
 
     from ..conformance.problems import known_task, problem_on, read_problem
 
     task = known_task(args.task)
     if args.graph and args.problems:
         inputs.refuse("give --graph or --problems, not both")
-    if args.graph and task in inputs.TASKS:
-        network, labels, reading, parameters = inputs.problem(task, args)
-        return [problem_on(task, network, labels, **reading, **parameters)]
     if args.graph:
-        reading = inputs.given(args, [*_PARAMETERS, "classes", "unlabeled", "keep_labels", "seed"])
-        return [problem_on(task, *inputs.load(args.graph, args), **reading)]
+        network, labels, options = inputs.problem(find_task(task), args)
+        return [problem_on(task, network, labels, **options)]
     for name in inputs.given(
         args, [*_PARAMETERS, "labels", "label_attr", "classes", "weight", "keep_labels"]
     ):

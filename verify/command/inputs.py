@@ -134,7 +134,9 @@ def task_of(args: argparse.Namespace) -> Task | None:
     return None
 
 
-def problem(task: Task, args: argparse.Namespace, solving: bool = False) -> tuple[Network, Any, dict[str, Any]]:
+def problem(
+    task: Task, args: argparse.Namespace, solving: bool = False
+) -> tuple[Network, Any, dict[str, Any]]:
     """The network, its labels and the options for `pose`: those of the model, and if `solving` the rest."""
     offered = model_parameters() + solver_parameters() if solving else model_parameters()
     options = given(args, [parameter.keyword for parameter in offered])
@@ -188,7 +190,10 @@ def problem_lines(path: str) -> Iterator[tuple[int, str | InputError]]:
         for number, line in enumerate(iter(lambda: file.readline(limits.MAX_LINE_BYTES + 1), ""), 1):
             try:
                 if len(line) > limits.MAX_LINE_BYTES:
-                    yield number, InputError(f"a problem line may have at most {limits.MAX_LINE_BYTES:,} bytes")
+                    yield (
+                        number,
+                        InputError(f"a problem line may have at most {limits.MAX_LINE_BYTES:,} bytes"),
+                    )
                     while line and not line.endswith("\n"):
                         line = file.readline(2**20)
                 elif (text := decode(line.encode("latin-1"), number)).strip():

@@ -12,8 +12,7 @@ import numpy as np
 from lpsbm.solvers import InputError, Optimum
 from lpsbm.solvers.engines import ENGINES
 from lpsbm.solvers.exact.posterior import ENGINES as POSTERIOR_ENGINES
-from lpsbm.solvers.files.problems import parse
-from lpsbm.solvers.tasks import answer
+from lpsbm.solvers.tasks import Problem
 
 from ..run.pool import Pool
 from ..run.results import FORMAT, Record, Side, Witness
@@ -107,7 +106,7 @@ def _dispute(pairing: Pairing, line: Line) -> list[Side]:
     sides: list[Side] = []
     for engine in (pairing.engine, pairing.reference):
         try:
-            result = answer(parse(line), engine=engine, time_limit=TIME_LIMIT, max_solutions=100)
+            result = Problem.read(line).answer(engine=engine, time_limit=TIME_LIMIT, max_solutions=100)
         except InputError:
             raise
         except Exception as error:
