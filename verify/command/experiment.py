@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from ..terminal import OK, printable, progress_line, table
-from .verify import whole
+from .verify import add_workers, whole
 
 EXAMPLES = """\
 examples:
@@ -32,9 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option(
         "--out", type=Path, default="reports/latest/experiments", metavar="DIR", help="default: %(default)s"
     )
-    where = parser.add_mutually_exclusive_group().add_argument
-    where("--workers", type=whole(1), metavar="N", help="local processes; default: one for each core")
-    where("--scheduler", metavar="ADDRESS", help="draw the graphs on this Dask cluster")
+    add_workers(parser)
 
 
 def run(args: argparse.Namespace) -> int:

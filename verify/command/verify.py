@@ -41,9 +41,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("--budget", type=_seconds, metavar="TIME", help="such as 90s, 30m or 2h; nightly's default is 1h")
     option("--claim", action="append", default=[], metavar="ID", help="check only this; may be repeated")
     option("--graphs", type=Path, metavar="FILE", help="a graph6 file that extends the exhaustive checks")
+    add_workers(parser)
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
     where = parser.add_mutually_exclusive_group().add_argument
     where("--workers", type=whole(1), metavar="N", help="local processes; default: one for each core")
-    where("--scheduler", metavar="ADDRESS", help="run the shards on this Dask cluster")
+    where("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster instead")
 
 
 def run(args: argparse.Namespace) -> int:

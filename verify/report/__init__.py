@@ -19,7 +19,7 @@ def publish(results: Results, out: Path) -> Path:
         "results.json": json.dumps(results, indent=1, ensure_ascii=False) + "\n",
         "junit.xml": summaries.junit(results),
         "summary.md": summaries.markdown(results),
-        "index.html": render("report.html.jinja", run=results, libraries=results.get("libraries")),
+        "index.html": render(results),
     }
     atomic.write_all(out, texts)
     return out / "index.html"

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .marks import colour, legend, mark, svg, text
+from .marks import colour, legend, line, mark, svg, text
 
 Data = Mapping[str, Any]
 
@@ -26,8 +26,8 @@ def figure(data: Data) -> str:
     for i, panel in enumerate(data["panels"]):
         place = f"translate({WIDTH * (i % columns)} {30 + HEIGHT * (i // columns)})"
         parts += [f'<g transform="{place}">', *_panel(panel, _names(data)), "</g>"]
-    key, room = legend(dict(enumerate(_names(data))), height, width)
-    return svg(width, height + room, data["title"], parts + key)
+    key, key_height = legend(dict(enumerate(_names(data))), height, width)
+    return svg(width, height + key_height, data["title"], parts + key)
 
 
 def panels(data: Data) -> list[str]:
@@ -35,9 +35,11 @@ def panels(data: Data) -> list[str]:
     images, names = [], _names(data)
     for panel in data["panels"]:
         kinds = {names.index(series["name"]): series["name"] for series in panel["series"]}
-        key, room = legend(kinds if len(names) > 1 and panel["series"][0]["name"] else {}, HEIGHT, WIDTH)
+        key, key_height = legend(
+            kinds if len(names) > 1 and panel["series"][0]["name"] else {}, HEIGHT, WIDTH
+        )
         title = f"{panel['title']}: {panel['y']} against {panel['x']}"
-        images.append(svg(WIDTH, HEIGHT + room, title, _panel(panel, names) + key))
+        images.append(svg(WIDTH, HEIGHT + key_height, title, _panel(panel, names) + key))
     return images
 
 
@@ -51,7 +53,8 @@ class _Axis:
         known = [value for value in values if _known(value)] or [0]
         self.low, self.high, self.start, self.end = min(known), max(known), start, end
         if self.low == self.high:
-            self.low, self.high = min(2 * self.low, 0), max(2 * self.high, 0) or int(not self.low)
+            # A lone value goes in the middle of an axis that ends at 0.
+            self.low, self.high = sorted([0, 2 * self.low or 1])
 
     def __call__(self, value: float) -> float:
         share = (value - self.low) / (self.high - self.low)
@@ -80,18 +83,21 @@ def _panel(panel: Data, names: list[str]) -> list[str]:
     ]
     for value, name in y.ticks():
         parts += [
-            _line(_LEFT, y(value), _RIGHT, y(value), "grid"),
+            line((_LEFT, y(value)), (_RIGHT, y(value)), "grid"),
             text(_LEFT - 5, y(value), name, "soft end"),
         ]
     for value, name in panel.get("ticks") or x.ticks():
-        parts += [_line(x(value), _BOTTOM, x(value), _BOTTOM + 4), text(x(value), _BOTTOM + 14, name, "soft")]
-    parts.append(_line(_LEFT, _BOTTOM, _RIGHT, _BOTTOM))
+        parts += [
+            line((x(value), _BOTTOM), (x(value), _BOTTOM + 4)),
+            text(x(value), _BOTTOM + 14, name, "soft"),
+        ]
+    parts.append(line((_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)))
     for rule in panel.get("rules", ()):
         if "x" in rule:
-            parts.append(_line(x(rule["x"]), _TOP, x(rule["x"]), _BOTTOM, "line dash"))
+            parts.append(line((x(rule["x"]), _TOP), (x(rule["x"]), _BOTTOM), "line dash"))
             parts.append(text(x(rule["x"]) + 4, _TOP + 8, rule["name"], "soft start halo"))
         else:
-            parts.append(_line(_LEFT, y(rule["y"]), _RIGHT, y(rule["y"]), "line dash"))
+            parts.append(line((_LEFT, y(rule["y"])), (_RIGHT, y(rule["y"])), "line dash"))
             parts.append(text(_RIGHT, y(rule["y"]) - 8, rule["name"], "soft end halo"))
     for series in panel["series"]:
         parts += _series(series, names.index(series["name"]), x, y)
@@ -105,18 +111,14 @@ def _series(series: Data, kind: int, x: _Axis, y: _Axis) -> list[str]:
     def path(corners: list[tuple[float, float]]) -> str:
         return " ".join(f"{a:.1f},{b:.1f}" for a, b in corners)
 
-    line, band = points("y"), points("low") + points("high")[::-1]
+    centres, band = points("y"), points("low") + points("high")[::-1]
     paint = f'fill="{colour(kind)}" stroke="{colour(kind)}"'
-    width = 1 if len(line) > 1 else 7  # The interval of a lone point is a bar.
+    width = 1 if len(centres) > 1 else 7  # The interval of a lone point is a bar.
     return [
         *([f'<polygon points="{path(band)}" {paint} stroke-width="{width}" opacity=".2"/>'] if band else []),
-        f'<polyline points="{path(line)}" {paint} fill-opacity="0" stroke-width="1.6"/>',
-        *(mark(a, b, 3 if len(line) <= 30 else 1.8, kind) for a, b in line),
+        f'<polyline points="{path(centres)}" {paint} fill-opacity="0" stroke-width="1.6"/>',
+        *(mark(a, b, 3 if len(centres) <= 30 else 1.8, kind) for a, b in centres),
     ]
-
-
-def _line(x1: float, y1: float, x2: float, y2: float, style: str = "line") -> str:
-    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" class="{style}"/>'
 
 
 def _known(value: float | None) -> bool:

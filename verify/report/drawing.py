@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lpsbm.solvers import Graph, InputError
 from lpsbm.solvers.models.fields import spell
 
-from .marks import legend, literal, mark, svg, text
+from .marks import legend, line, literal, mark, svg, text
 
 MAX_NODES = 500
 MAX_EDGES = 5_000
@@ -56,10 +56,7 @@ def draw(
     parts = []
     for u, v in ends:
         cut = None not in (z[u], z[v]) and z[u] != z[v]
-        parts.append(
-            f'<path d="M{at[u, 0]:.1f} {at[u, 1]:.1f}L{at[v, 0]:.1f} {at[v, 1]:.1f}" '
-            f'class="line{" dash" * cut}" stroke-width="{1.6 if len(ends) <= 30 else 0.7}"/>'
-        )
+        parts.append(line(at[u], at[v], "line dash" if cut else "line", 1.6 if len(ends) <= 30 else 0.7))
     for (u, v), note in zip(ends, () if edge_notes is None else edge_notes, strict=False):
         # Off the middle, where the diagonals of a polygon cross.
         left, top = at[u] + (at[v] - at[u]) * (0.5 if n <= 3 else 0.38)
@@ -76,8 +73,10 @@ def draw(
             parts.append(text(left, top + (radius + 11) * (1 if low else -1), tag, "halo bold"))
         parts.append("</g>")
     shown = {k: f"class {name}" if classes is None else name for k, name in class_names.items() if k in z}
-    key, room = legend(shown, height, width)
-    return svg(width, height + room, title or f"A graph of {n} nodes and {len(ends)} edges", parts + key)
+    key, key_height = legend(shown, height, width)
+    return svg(
+        width, height + key_height, title or f"A graph of {n} nodes and {len(ends)} edges", parts + key
+    )
 
 
 def _layout(graph: Graph) -> NDArray[np.float64]:

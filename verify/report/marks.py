@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from html import escape
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
@@ -41,6 +42,11 @@ def text(x: float, y: float, value: object, style: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" class="{style}">{literal(value)}</text>'
 
 
+def line(start: Iterable[float], end: Iterable[float], style: str = "line", width: float = 1) -> str:
+    (x1, y1), (x2, y2) = start, end
+    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" class="{style}" stroke-width="{width}"/>'
+
+
 def colour(kind: int) -> str:
     return _COLOURS[kind % len(_COLOURS)]
 
@@ -61,14 +67,14 @@ def legend(names: dict[int, str], top: float, width: float) -> tuple[list[str], 
     """Marks and names in centred rows, and the height that they take."""
     rows: list[list[tuple[int, str, int]]] = [[]]
     for kind, name in names.items():
-        room = 34 + 7 * len(name)
-        if rows[-1] and sum(item[2] for item in rows[-1]) + room > width:
+        span = 34 + 7 * len(name)
+        if rows[-1] and sum(item[2] for item in rows[-1]) + span > width:
             rows.append([])
-        rows[-1].append((kind, name, room))
+        rows[-1].append((kind, name, span))
     parts = []
     for r, row in enumerate(rows):
         x, y = (width - sum(item[2] for item in row)) / 2 + 12, top + 10 + 18 * r
-        for kind, name, room in row:
+        for kind, name, span in row:
             parts += [mark(x, y, 5, kind), text(x + 10, y, name, "start soft")]
-            x += room
+            x += span
     return parts, 18 * len(rows) + 4 if names else 0

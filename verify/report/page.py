@@ -1,4 +1,4 @@
-"""Pages: one file each, with the styles, the script and the pictures inside."""
+"""The page: one file, with the styles, the script and the pictures inside."""
 
 import base64
 import hashlib
@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from lpsbm.solvers import Graph
 
-from ..run.results import checks
+from ..run.results import Results, checks
 from . import charts, summaries, typeset
 from .drawing import draw
 
@@ -21,8 +21,8 @@ MAX_DRAWN = 60
 """Nodes. A page lists a larger counterexample without drawing it."""
 
 
-def render(template: str, **data: Any) -> str:
-    return _environment().get_template(template).render(data)
+def render(results: Results) -> str:
+    return _environment().get_template("report.html.jinja").render(run=results).lstrip()
 
 
 @cache

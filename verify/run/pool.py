@@ -1,4 +1,4 @@
-"""One way to map a function over pieces of work: in this process, on local cores, or on a Dask cluster."""
+"""Map a function over shards (pieces of work): in this process, on local cores, or on a Dask cluster."""
 
 import hashlib
 import json
@@ -82,7 +82,7 @@ class Pool:
         work = dict(enumerate(shards))
         results: list[Result | None] = [None] * len(work)
         files = _files(self.store, function, work) if resume and self.store else {}
-        kept = {i: result for i, path in files.items() if (result := _recall(path)) is not None}
+        kept = {i: result for i, path in files.items() if (result := _stored_result(path)) is not None}
         self.resumed += len(kept)
         for i, result in kept.items():
             del work[i]
@@ -154,7 +154,7 @@ def _files(store: Path, function: Callable[..., Any], work: dict[int, Any]) -> d
     }
 
 
-def _recall(path: Path) -> Any:
+def _stored_result(path: Path) -> Any:
     try:
         kept = json.loads(path.read_bytes())
         return kept["result"] if kept["format"] == FORMAT else None
