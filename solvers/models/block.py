@@ -30,7 +30,7 @@ class Factors:
     """By observed label + 1, then class. Row 0 is for the unlabeled."""
     edge: Table
     """By edge label, then the two classes."""
-    gap: Table
+    non_edge: Table
     """For a pair with no edge, by the two classes."""
 
 
@@ -55,19 +55,19 @@ class BlockModel(Model):
         sizes = tally(assignments, k)
         labels = tally((self.labels + 1) * k + assignments, factors.label.size)
         edges = tally(self.edge_labels * k * k + between, factors.edge.size)
-        gaps = pair_counts(sizes).reshape(rows, -1) - tally(between, k * k)
-        logs = [*factors.node.flat, *factors.label.flat, *factors.edge.flat, *factors.gap.flat]
-        counts = list(map(tuple, np.hstack([sizes, labels, edges, gaps]).tolist()))
+        non_edges = pair_counts(sizes).reshape(rows, -1) - tally(between, k * k)
+        logs = [*factors.node.flat, *factors.label.flat, *factors.edge.flat, *factors.non_edge.flat]
+        counts = list(map(tuple, np.hstack([sizes, labels, edges, non_edges]).tolist()))
         values = {row: Log.total(zip(row, logs, strict=True)) for row in set(counts)}
         return [values[row] for row in counts]
 
     def energy(self) -> Energy:
         factors = self.factors
-        # Charge every pair as a gap, and let an edge's table take that charge back.
-        node_tables, pair_table = -factors.label, np.full_like(factors.gap, Log())
+        # Charge every pair as a non-edge, and let an edge's table take that charge back.
+        node_tables, pair_table = -factors.label, np.full_like(factors.non_edge, Log())
         if self.sizes is None:
-            node_tables, pair_table = node_tables - factors.node, -factors.gap
-        edge_tables = factors.gap - factors.edge
+            node_tables, pair_table = node_tables - factors.node, -factors.non_edge
+        edge_tables = factors.non_edge - factors.edge
         return Energy(
             self.labels + 1,
             node_tables,

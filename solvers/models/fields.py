@@ -21,16 +21,19 @@ _NUMBER = re.compile(r"[-+]?(?:\d+/\d+|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE](?P<exponen
 _TOO_LARGE = 10**MAX_DIGITS
 
 
-def spell(number: Fraction | int) -> str:
+def exact_text(number: Fraction | int) -> str:
     """A rational in lowest terms. Decimal is exempt from Python's limit on the digits of an integer."""
     top = str(Decimal(number.numerator))
     return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator)}"
 
 
+spell = exact_text
+
+
 def quote(value: object) -> str:
     """A user's value, short enough for a message."""
     if isinstance(value, int | Fraction | Decimal) and not isinstance(value, bool):
-        text = str(value) if isinstance(value, Decimal) else spell(value)
+        text = str(value) if isinstance(value, Decimal) else exact_text(value)
         return text if len(text) <= 60 else f"{text[:28]}...{text[-28:]}"
     return "null" if value is None else reprlib.repr(value)
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..limits import MAX_DIGITS, MAX_NODES
-from .fields import Ints, integer, items, quote, rational, spell
+from .fields import Ints, exact_text, integer, items, quote, rational
 
 _TOO_LARGE = 10**MAX_DIGITS
 _DECIMALS = re.compile(r"[-+.0-9eE]*")
@@ -83,7 +83,7 @@ class Graph:
         """The edges as a problem line lists them."""
         if not self.weighted:
             return list(self.ends.tolist())
-        return [[u, v, spell(weight)] for u, v, weight in self]
+        return [[u, v, exact_text(weight)] for u, v, weight in self]
 
     def require_unweighted(self) -> None:
         if self.weighted:

@@ -93,7 +93,7 @@ class Lsbm(BlockModel):
             node=logs([Fraction(1, 2)] * 2),
             label=logs([[1, 1], [1, 0], [0, 1]]),
             edge=logs([table(p * mu, q * nu) for mu, nu in zip(self.mu, self.nu, strict=True)]),
-            gap=logs(table(1 - p, 1 - q)),
+            non_edge=logs(table(1 - p, 1 - q)),
         )
 
     def fields(self) -> dict[str, Any]:

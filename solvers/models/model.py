@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_CLASSES
 from .energy import Energy
-from .fields import Ints, indices, integer, items, quote, spell
+from .fields import Ints, exact_text, indices, integer, items, quote
 from .graph import Graph
 from .logs import Log
 from .parameters import CLASSES, LABELS, Parameter
@@ -121,4 +121,4 @@ class Model(Labeled, ABC):
 def _as_json(value: Any) -> Any:
     if isinstance(value, tuple):
         return list(map(_as_json, value))
-    return spell(value) if isinstance(value, Fraction) else value
+    return exact_text(value) if isinstance(value, Fraction) else value

@@ -80,10 +80,10 @@ class Plsbm(BlockModel):
     def _factors(self) -> Factors:
         classes, pi = range(self.classes), np.array(self.pi, object)
         label = logs([[1] * self.classes, *([self.b(y, k) for k in classes] for y in classes)])
-        node, edge, gap = logs(self.gamma), logs([pi]), logs(1 - pi)
+        node, edge, non_edge = logs(self.gamma), logs([pi]), logs(1 - pi)
         if self.pairs == "ordered":
-            return Factors(node + gap.diagonal(), label, edge * 2, gap * 2)
-        return Factors(node, label, edge, gap)
+            return Factors(node + non_edge.diagonal(), label, edge * 2, non_edge * 2)
+        return Factors(node, label, edge, non_edge)
 
 
 def _symmetric(pi: object, classes: int) -> tuple[tuple[Fraction, ...], ...]:

@@ -30,8 +30,8 @@ FAULTS = [
     ),
     *_in(
         "solvers/models/plsbm.py",
-        ("ordered-pairs-count-once", "theorem-6", "edge * 2, gap * 2", "edge, gap"),
-        ("no-self-pairs", "oracle-scores", "node + gap.diagonal()", "node"),
+        ("ordered-pairs-count-once", "theorem-6", "edge * 2, non_edge * 2", "edge, non_edge"),
+        ("no-self-pairs", "oracle-scores", "node + non_edge.diagonal()", "node"),
         (
             "wrong-labels-are-not-shared",
             "theorem-6",
@@ -42,9 +42,14 @@ FAULTS = [
     ),
     *_in(
         "solvers/models/block.py",
-        ("energy-drops-non-edges", "oracle-optima", "factors.node, -factors.gap", "factors.node, pair_table"),
+        (
+            "energy-drops-non-edges",
+            "oracle-optima",
+            "factors.node, -factors.non_edge",
+            "factors.node, pair_table",
+        ),
         ("energy-drops-the-prior", "oracle-optima", "node_tables - factors.node,", "node_tables,"),
-        ("an-edge-is-a-non-edge-too", "theorem-6", "factors.gap - factors.edge", "-factors.edge"),
+        ("an-edge-is-a-non-edge-too", "theorem-6", "factors.non_edge - factors.edge", "-factors.edge"),
     ),
     *_in(
         "solvers/models/lsbm.py",

@@ -11,7 +11,7 @@ import numpy as np
 
 from lpsbm.solvers import InputError, NamedOptimum, Network, Result
 from lpsbm.solvers.api.names import Setting
-from lpsbm.solvers.models.fields import quote, spell
+from lpsbm.solvers.models.fields import exact_text, quote
 
 from ..terminal import table
 
@@ -107,7 +107,7 @@ def _short(value: Any) -> str:
     if isinstance(value, list):
         return ("; " if value and isinstance(value[0], list) else ", ").join(map(_short, value))
     if isinstance(value, Fraction):
-        return spell(value) if value.denominator < 10**9 else f"~{float(value):.9g}"
+        return exact_text(value) if value.denominator < 10**9 else f"~{float(value):.9g}"
     return f"{value:.9g}" if isinstance(value, float) else str(value)
 
 

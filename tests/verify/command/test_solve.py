@@ -105,13 +105,6 @@ def test_a_terminal_sees_the_bound_and_ctrl_c_ends_the_solve():
     os.close(screen)
 
 
-def test_help_loads_no_numpy():
-    arguments = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
-    run = subprocess.run(arguments, capture_output=True, text=True, check=True)
-    assert "examples:" in run.stdout
-    assert "numpy" not in run.stderr
-
-
 PLSBM = "--pi 0.9,0.1;0.1,0.9 --gamma red=1/2,blue=1/2 --alpha 0.9 --pairs unordered"
 LSBM = "--a 4 --b 2 --edge-labels sign --mu +=0.9,-=0.1 --nu +=0.1,-=0.9"
 

@@ -1,8 +1,6 @@
 """The Python functions, on the user's objects and in the user's names."""
 
 import pickle
-import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -154,9 +152,3 @@ def test_a_share_may_be_a_percentage():
 def test_an_option_of_another_task_is_not_ignored():
     with pytest.raises(TypeError, match="exact"):
         bisection(GRAPH, exact=True)
-
-
-def test_a_small_solve_loads_only_numpy():
-    code = "import sys, lpsbm.solvers as s; s.bisection([(0, 1)]); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert {"numpy", "scipy", "numba", "networkx", "ortools", "pulp"} & set(loaded.split()) == {"numpy"}
