@@ -10,7 +10,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = {
-    "solvers": "errors limits clock jit models engines posteriors exact methods files questions tasks api",
+    "solvers": "errors limits clock jit models engines posteriors exact methods files "
+    "pictures questions tasks api",
     "verify": "terminal run report case generate strategies claims proofs experiments conformance nightly "
     "run.history run.runner plugin command",
     "properties": "",

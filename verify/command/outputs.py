@@ -136,7 +136,7 @@ def check_paths(written: Sequence[str | None], read: Sequence[str | None]) -> No
 
 
 def check_drawable(network: Network, path: str) -> None:
-    from ..report.drawing import MAX_EDGES, MAX_NODES
+    from lpsbm.solvers.pictures.drawing import MAX_EDGES, MAX_NODES
 
     if not path.lower().endswith(".svg"):
         raise InputError(f"{path}: a drawing is SVG, so expected a name that ends in .svg")
@@ -145,7 +145,7 @@ def check_drawable(network: Network, path: str) -> None:
 
 
 def write_drawing(result: Result, path: str) -> None:
-    from ..report.drawing import draw
+    from lpsbm.solvers.pictures.drawing import draw
 
     network = result.network
     picture = draw(

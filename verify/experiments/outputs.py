@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from ..report import charts
+from lpsbm.solvers.pictures import charts
+
 from .panels import Figure, Measurements, Point, Row
 
 FORMAT = 1

@@ -167,7 +167,7 @@ class Measurements:
         return points
 
     def charts(self) -> list[dict[str, Any]]:
-        """Each figure as the plain data that `report.charts` draws."""
+        """Each figure as the plain data that `pictures.charts` draws."""
         points = self.points()
         return [
             {

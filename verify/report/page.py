@@ -12,10 +12,11 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from lpsbm.solvers import Graph
+from lpsbm.solvers.pictures import charts
+from lpsbm.solvers.pictures.drawing import draw
 
 from ..run.results import Results, checks
-from . import charts, summaries, typeset
-from .drawing import draw
+from . import summaries, typeset
 
 MAX_DRAWN = 60
 """Nodes. A page lists a larger counterexample without drawing it."""

@@ -5,8 +5,9 @@ from collections import Counter
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
+from lpsbm.solvers.pictures.marks import legible
+
 from ..run.results import GROUPS, Change, Record, Results, checks
-from .marks import legible
 
 HEADLINES = {
     "theorem-6": "Theorem 6",

@@ -91,7 +91,7 @@ class SimulationRecord(TypedDict):
     intervals: list[str]
     """Prose: what was measured, a line each."""
     figures: list[dict[str, Any]]
-    """Plots as plain data, which `report.charts` draws."""
+    """Plots as plain data, which `pictures.charts` draws."""
     tables: list[dict[str, Any]]
 
 
@@ -147,7 +147,7 @@ class Changes(TypedDict):
     skipped: list[str]
     """Each file of the history that was not read, and why."""
     trends: dict[str, Any] | None
-    """A figure, which `report.charts` draws."""
+    """A figure, which `pictures.charts` draws."""
 
 
 class Results(TypedDict):

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from lpsbm.solvers import Graph
+from lpsbm.solvers.pictures.drawing import draw
 from lpsbm.verify.report import publish
-from lpsbm.verify.report.drawing import draw
 
 HOSTILE = "<script>document.title='run'</script>"
 

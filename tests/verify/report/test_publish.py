@@ -15,7 +15,8 @@ import numpy as np
 import pytest
 
 from lpsbm.solvers import Graph, InputError
-from lpsbm.verify.report import charts, drawing, publish
+from lpsbm.solvers.pictures import charts, drawing
+from lpsbm.verify.report import publish
 from lpsbm.verify.report.summaries import status
 from lpsbm.verify.report.typeset import prose
 
@@ -63,7 +64,7 @@ def test_no_path_or_host_name_is_published(results, tmp_path, monkeypatch):
         for secret in [*(Path(path).parent for path in paths), "lab-seven", "example.org"]:
             assert str(secret) not in text
     kept = json.loads(contents(tmp_path)["results.json"])["claims"][0]["problems"][0]
-    assert '"verify/report/drawing.py"' in kept
+    assert '"solvers/pictures/drawing.py"' in kept
     assert kept.endswith("<host> lost it at 1/2/3")
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lpsbm.solvers import Graph, InputError
-from lpsbm.solvers.models.fields import spell
-
+from ..errors import InputError
+from ..models import Graph
+from ..models.fields import exact_text
 from .marks import legend, line, literal, mark, svg, text
 
 MAX_NODES = 500
@@ -41,7 +41,7 @@ def draw(
     used = sorted({k for k in z + y if k is not None})
     class_names = {k: _clip(k if classes is None else classes[k], 24) for k in used}
     if edge_notes is None and graph.weighted and len(ends) <= 30:
-        edge_notes = [spell(weight) for _, _, weight in graph]
+        edge_notes = [exact_text(weight) for _, _, weight in graph]
 
     inside = max(map(len, node_names)) <= 3
     radius, margin = (14 if inside else 9), (36 if inside else 64)

@@ -1,0 +1,1 @@
+"""Graphs and charts as SVG, for results, the command and the report."""
