@@ -2,37 +2,54 @@
 
 CMD is a shell command. It reads one problem line at a time, and writes and flushes one line of JSON for each,
 with "solutions" (one is enough), "scores", "marginals", or "status": "undefined".
-
-exact tasks:     lp, dlp, bisection, plsbm_map, plsbm_posterior, lsbm_map, lsbm_posterior
-other formulas:  lp_printed (Eq. 2), harmonic, consistency, vote, communities
 """
 
 import argparse
 import json
+import textwrap
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from lpsbm.solvers import InputError
+from lpsbm.solvers.files.atomic import require_writable
+from lpsbm.solvers.files.problems import decode
+from lpsbm.solvers.models.parameters import Parameter
+from lpsbm.solvers.tasks import find_task
+
+from ..conformance import FEATURES, check, problem_on
+from ..conformance.checking import read_problem
+from ..conformance.declaration import STARTS
+from ..conformance.judge import CHECKED
 from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line
 from . import inputs
 
-EXAMPLES = """\
+_FEATURES = f"features, for --without: {', '.join(FEATURES)}"
+EXAMPLES = f"""\
 examples:
   lpsbm check dlp --command "lpsbm solve -"
   lpsbm check bisection --command ./split --heuristic --without negative-weights --out report
   lpsbm check harmonic --command "node harmonic.js" --steps 30 --start zero
   lpsbm check lp --command "python lp.py" --known "another-formula:half-lambda=we follow Eq. 2"
   lpsbm check lp --command "python lp.py" --graph cora.gml --label-attr topic --lambda 1
-
-features, for --without: weights, fractional-weights, negative-weights, zero-weights, negative-lambda,
-  many-classes, sizes, labels, edge-labels, certainties, self-loops, no-edges, isolated-nodes, components,
-  no-labels, all-labeled, unreached-nodes, unused-classes, odd-nodes
+{inputs.describe_tasks("tasks", CHECKED)}
+{textwrap.fill(_FEATURES, 108, subsequent_indent="  ", break_on_hyphens=False)}
 
 exit codes: 0 it passed, 1 it failed, 2 bad usage or CMD cannot be run, 3 the budget ran out first
 """
 
-_DECLARED = "heuristic tolerance max_nodes extreme renames steps start normalised centred keeps_loops"
-_PARAMETERS = ["lam", "sizes", "pi", "gamma", "alpha", "pairs", "a", "b", "mu", "nu"]
+DECLARATIONS = (
+    Parameter("heuristic", "switch", "it need not be exact; report its gaps"),
+    Parameter("tolerance", "float", "of scores and marginals (default: 1e-6)"),
+    Parameter("max_nodes", "count", "the largest graph that it takes"),
+    Parameter("extreme", "switch", "it is exact: try near-ties of 1e-30 and weights past 64 bits"),
+    Parameter("renames", "switch", "it numbers the classes in its own way"),
+    Parameter("steps", "count", "it gives the scores after N steps, not their limit"),
+    Parameter("start", "word", "of those steps (default: labels)", choices=tuple(STARTS)),
+    Parameter("normalised", "switch", "it divides each row of scores by its sum"),
+    Parameter("centred", "switch", "it subtracts each column's mean"),
+    Parameter("keeps_loops", "switch", "it counts a self-loop as an edge"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,20 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--known", type=_pair, action="append", default=[], metavar="ID=REASON", help="expect this failure")
     add("--problems", metavar="FILE", help="your own problem lines in place of ours; - is standard input")
 
-    add = parser.add_argument_group("what the implementation declares").add_argument
-    switch: dict[str, Any] = {"action": "store_true", "default": None}
-    add("--heuristic", **switch, help="it need not be exact; report its gaps")
-    add("--tolerance", type=float, metavar="X", help="of scores and marginals (default: 1e-6)")
+    group = parser.add_argument_group("what the implementation declares")
+    add = group.add_argument
     add("--without", action="append", default=[], metavar="A,B", help="features that it does not support")
-    add("--max-nodes", type=int, metavar="N", help="the largest graph that it takes")
     add("--fixed", type=_pair, action="append", default=[], metavar="FIELD=X", help="such as pairs=unordered")
-    add("--extreme", **switch, help="it is exact: try near-ties of 1e-30 and weights past 64 bits")
-    add("--renames", **switch, help="it numbers the classes in its own way")
-    add("--steps", type=int, metavar="T", help="it gives the scores after T steps, not their limit")
-    add("--start", choices=["labels", "zero", "half"], help="of those steps (default: labels)")
-    add("--normalised", **switch, help="it divides each row of scores by its sum")
-    add("--centred", **switch, help="it subtracts each column's mean")
-    add("--keeps-loops", **switch, help="it counts a self-loop as an edge")
+    inputs.add_parameters(group, DECLARATIONS)
     inputs.add_problem(parser)
 
 
@@ -74,10 +82,10 @@ def add_run(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..conformance import check
-
     started = begin(args)
-    options = inputs.given(args, [*_DECLARED.split(), "cases", "seed", "timeout", "budget"])
+    options = inputs.given(
+        args, [*(option.name for option in DECLARATIONS), "cases", "seed", "timeout", "budget"]
+    )
     options |= {
         "without": [name.strip() for names in args.without for name in names.split(",")],
         "fixed": dict(args.fixed),
@@ -97,8 +105,6 @@ def run(args: argparse.Namespace) -> int:
 
 def begin(args: argparse.Namespace) -> datetime:
     if args.out:
-        from lpsbm.solvers.files.atomic import require_writable
-
         require_writable(args.out)
     return datetime.now(UTC)
 
@@ -132,21 +138,14 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _own_problems(args: argparse.Namespace) -> list[Any] | None:
-    from lpsbm.solvers import InputError
-    from lpsbm.solvers.files.problems import decode
-    from lpsbm.solvers.tasks import find_task
-
-    from ..conformance.problems import known_task, problem_on, read_problem
-
-    task = known_task(args.task)
+    task = find_task(args.task, CHECKED)
     if args.graph and args.problems:
         inputs.refuse("give --graph or --problems, not both")
     if args.graph:
-        network, labels, options = inputs.problem(find_task(task), args)
-        return [problem_on(task, network, labels, **options)]
-    for name in inputs.given(
-        args, [*_PARAMETERS, "labels", "label_attr", "classes", "weight", "keep_labels"]
-    ):
+        network, labels, options = inputs.problem(task, args)
+        return [problem_on(task.name, network, labels, **options)]
+    parameters = [parameter.keyword for parameter in inputs.model_parameters()]
+    for name in inputs.given(args, [*parameters, "labels", "label_attr", "classes", "weight", "keep_labels"]):
         inputs.refuse(
             f"{inputs.flag(name)} belongs to --graph; to pin a parameter, use --fixed, as in lambda=1"
         )
@@ -157,7 +156,7 @@ def _own_problems(args: argparse.Namespace) -> list[Any] | None:
         try:
             if isinstance(line, InputError):
                 raise line
-            problems.append(read_problem(decode(line), task))
+            problems.append(read_problem(decode(line), task.name))
         except InputError as error:
             inputs.refuse(f"{args.problems}, line {number}: {error}")
     return problems

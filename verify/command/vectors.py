@@ -7,6 +7,9 @@ import argparse
 import json
 from pathlib import Path
 
+from lpsbm.solvers.files import atomic
+
+from ..conformance.vectors import WITH_VECTORS, schema, vectors
 from ..terminal import OK, printable
 from . import inputs
 
@@ -20,7 +23,7 @@ examples:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("tasks", nargs="*", metavar="TASK", help="default: all but the votes")
+    add("tasks", nargs="*", metavar="TASK", help="default: all whose right answers can be listed")
     add("--out", type=Path, metavar="FILE", help="or a folder, for vectors.json (default: standard output)")
     add("--count", type=int, metavar="N", help="about this many of each task (default: 60)")
     add("--seed", type=int, metavar="N", help="default: 0")
@@ -28,10 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lpsbm.solvers.files import atomic
-
-    from ..conformance.vectors import WITH_VECTORS, schema, vectors
-
     described = json.dumps(schema(), indent=2) + "\n"
     if args.schema:
         print(described, end="")

@@ -6,18 +6,19 @@ from contextlib import closing
 from typing import Any
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.api.posing import pose
 from lpsbm.solvers.models.fields import integer, quote
+from lpsbm.solvers.tasks import Problem, find_task
 
-from .cases import cases as drawn
-from .command import Command
+from ..generate.numbers import plain
 from .declaration import Declaration
-from .function import Function, Solver
+from .judge import CHECKED, judge_class
 from .outcome import Outcome
-from .problems import read_problem
 from .run import Run
-from .subject import Subject
+from .subjects.base import Subject
+from .subjects.command import Command
+from .subjects.function import Function, Solver
 
-CASES = 300
 TIMEOUT = 10.0
 
 
@@ -26,7 +27,7 @@ def check(
     task: str,
     *,
     problems: Iterable[Mapping[str, Any]] | None = None,
-    cases: int = CASES,
+    cases: int | None = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
     budget: float | None = None,
@@ -42,7 +43,11 @@ def check(
     >>> check(lambda problem: [0] * problem.nodes, "bisection", cases=20).verdict.value
     'breaks the sizes'
     """
-    declared = Declaration(task, **declaration)
+    kind, declared = judge_class(task), Declaration(task, **declaration)
+    for name in declared.options():
+        tasks = [other for other in CHECKED if name in judge_class(other).options]
+        if tasks and task not in tasks:
+            raise InputError(f"{name}: it applies to {', '.join(tasks)}, not to {task}")
     for name, seconds in (("timeout", timeout), ("budget", math.inf if budget is None else budget)):
         if not (isinstance(seconds, int | float) and seconds > 0):
             raise InputError(f"{name}: expected a positive number of seconds, got {quote(seconds)}")
@@ -51,7 +56,8 @@ def check(
         if not (isinstance(reason, str) and reason.strip()):
             raise InputError(f"known: {quote(name)} needs a reason")
     if problems is None:
-        posed = list(drawn(declared, integer(cases, "cases", 1, 10**6), integer(seed, "seed", 0, 10**18)))
+        count = kind.cases if cases is None else integer(cases, "cases", 1, 10**6)
+        posed = list(kind.problems(declared, count, integer(seed, "seed", 0, 10**18)))
     elif not (posed := [read_problem(fields, task) for fields in problems]):
         raise InputError("problems: there is none")
     with closing(_subject(implementation)) as subject:
@@ -67,6 +73,27 @@ def assert_conforms(implementation: Solver | str, task: str, **options: Any) -> 
     if not outcome.passed:
         raise AssertionError(str(outcome))
     return outcome
+
+
+def problem_on(task: str, graph: Any, labels: Any = None, **parameters: Any) -> Problem:
+    """The problem line of a task on any graph that the oracle reads, with nodes and classes numbered.
+
+    >>> problem_on("harmonic", [("a", "b")], {"b": "red"})
+    {'task': 'harmonic', 'nodes': 2, 'edges': [[0, 1]], 'classes': 1, 'labels': [None, 0]}
+    """
+    _, model, rest = pose(find_task(task, CHECKED).name, graph, labels, parameters)
+    rest.pop("seed", None)
+    return read_problem(model.fields() | rest, task)
+
+
+def read_problem(fields: object, task: str) -> Problem:
+    """A user's own problem, checked, and with its numbers in the types of JSON."""
+    if not isinstance(fields, Mapping):
+        raise InputError(f"problems: expected the fields of a problem line, got {quote(fields)}")
+    if fields.get("task", task) != task:
+        raise InputError(f"task: this check is of {task}, but the problem has {quote(fields['task'])}")
+    given = Problem.read({"task": task, **fields})
+    return given.but({name: plain(value, name) for name, value in given.items()})
 
 
 def _subject(implementation: Solver | str | Subject) -> Subject:

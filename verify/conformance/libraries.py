@@ -11,14 +11,14 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.tasks import Problem
 
 from .adapters import LIBRARIES, Adapter, adapters, version
-from .checking import CASES, check
-from .command import Command
+from .checking import check, read_problem
 from .declaration import Declaration
-from .function import Function
-from .problems import Problem, read_problem
-from .verdicts import Fault
+from .subjects.command import Command
+from .subjects.function import Function
+from .verdicts import NoAnswer
 
 TIMEOUT = 30.0
 """A first answer waits for the library to load."""
@@ -42,7 +42,7 @@ def select(names: Sequence[str] = ()) -> dict[str, Adapter]:
 def check_libraries(
     names: Sequence[str] = (),
     *,
-    cases: int = CASES,
+    cases: int | None = None,
     seed: int = 0,
     budget: float | None = None,
     progress: Callable[[str], None] | None = None,
@@ -74,7 +74,7 @@ def serve(name: str) -> None:
     for line in filter(str.strip, sys.stdin):
         try:
             answer = Function(found.solve).ask(read_problem(json.loads(line), found.task), math.inf)
-        except Fault as fault:
+        except NoAnswer as fault:
             answer = {"status": "error", "message": fault.judgement.detail}
         except ValueError as error:
             answer = {"status": "error", "message": str(error)}

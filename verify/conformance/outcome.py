@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from lpsbm.solvers.models.fields import quote
+from lpsbm.solvers.tasks import Problem
 
 from .declaration import Declaration
-from .problems import Problem
-from .replies import read
+from .judge import judge_class, judge_of
+from .judge.answers import Answer
 from .text import describe
-from .verdicts import ADVICE, CHECKS, Fault, Judgement, Verdict, worst
+from .verdicts import ADVICE, Judgement, NoAnswer, Verdict, check_order, worst
 
 MAX_SHOWN = 2_000
-"""Characters of an answer."""
+"""A longer answer is cut to this many characters."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,6 @@ class Finding:
     observed: object
     expected: dict[str, Any] | None
     """`None` past the reach of the oracle."""
-    variant: Problem | None
-    """For a relation, the second problem."""
     count: int
     """How many of the run's answers failed in this way."""
     needs: list[str]
@@ -48,15 +47,19 @@ class Finding:
     def verdict(self) -> Verdict:
         return self.judgement.verdict
 
-    def classes(self, answer: Any) -> list[int | None] | None:
+    @property
+    def variant(self) -> Problem | None:
+        return self.judgement.variant
+
+    def classes(self, line: Any) -> list[int | None] | None:
         """The class that an answer gives each node, if it can be drawn."""
         try:
-            reply = read(self.problem, answer)
-        except Fault:
+            answer = judge_of(self.problem, Declaration(self.problem.task)).answer(line)
+        except NoAnswer:
             return None
-        if reply.solutions is not None:
-            return [None if k < 0 else k for k in reply.solutions[0].tolist()]
-        rows = () if reply.table is None else reply.table
+        if answer.solutions is not None:
+            return [None if k < 0 else k for k in answer.solutions[0].tolist()]
+        rows = () if answer.table is None else answer.table
         return [int(row.argmax()) if (row == row.max()).sum() == 1 else None for row in rows] or None
 
     def fields(self) -> dict[str, Any]:
@@ -75,18 +78,18 @@ class Finding:
             "observed_classes": self.classes(self.observed),
             "expected_classes": self.classes(self.expected),
             "needs": self.needs,
-            "advice": " ".join(filter(None, [self.note, self._advice()])),
+            "advice": " ".join(self._advice()),
             "snippet": self.snippet,
         }
 
-    def _advice(self) -> str:
-        needs = f"Every such failure has {' and '.join(self.needs)}. " * bool(self.needs)
-        unexplained = self.id in ("wrong:optimum", "wrong:marginals")
-        return (
-            needs
-            + ADVICE[self.verdict]
-            + " If it is not meant to be exact, declare `heuristic`." * unexplained
-        )
+    def _advice(self) -> Iterator[str]:
+        if self.note:
+            yield self.note
+        if self.needs:
+            yield f"Every such failure has {' and '.join(self.needs)}."
+        yield ADVICE[self.verdict]
+        if self.id in ("wrong:optimum", "wrong:marginals"):
+            yield "If it is not meant to be exact, declare `heuristic`."
 
 
 def _text(answer: object) -> str:
@@ -113,20 +116,17 @@ class Outcome:
     checks: dict[str, Counter[Verdict]] = field(default_factory=dict)
     """The same for each check that applied."""
     gaps: list[float] = field(default_factory=list)
-    """Of a heuristic, for each answer."""
+    """How far each answer of a heuristic is from the exact one."""
     findings: list[Finding] = field(default_factory=list)
     seconds: float = 0.0
 
-    def count(self, judgements: Iterable[tuple[int, Judgement]]) -> None:
-        """Each comes with a number that tells its answer from the others."""
-        answers: dict[int, Verdict] = {}
-        for answer, judgement in judgements:
+    def count(self, answers: list[Answer]) -> None:
+        judgements = [judgement for answer in answers for judgement in answer.judgements]
+        for judgement in sorted(judgements, key=lambda judgement: check_order(judgement.check)):
             self.checks.setdefault(judgement.check, Counter())[judgement.verdict] += 1
-            answers[answer] = worst([judgement.verdict, answers.get(answer, Verdict.RIGHT)])
-            if self.declared.heuristic and judgement.gap is not None and judgement.verdict.passes:
-                self.gaps.append(judgement.gap)
-        self.verdicts = Counter(sorted(answers.values(), key=lambda verdict: verdict.rank))
-        self.checks = {name: self.checks[name] for name in CHECKS if name in self.checks}
+        self.verdicts = Counter(sorted((answer.verdict for answer in answers), key=lambda v: v.rank))
+        if self.declared.heuristic:
+            self.gaps = [j.gap for j in judgements if j.gap is not None and j.verdict.passes]
 
     @property
     def verdict(self) -> Verdict:
@@ -178,7 +178,8 @@ class Outcome:
             "declared": self.declared.options(),
             "verdict": "inconclusive" if self.cut_short and not self.findings else self.verdict.value,
             "outcome": self.status,
-            "problems": self.problems + [self.cut_short] * bool(self.cut_short),
+            "problems": [*self.problems, self.cut_short] if self.cut_short else self.problems,
+            "note": judge_class(task).note,
             "cases": self.verdicts.total(),
             "verdicts": {verdict.value: count for verdict, count in self.verdicts.items()},
             "checks": {

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..terminal import printable, table
-from .verdicts import CHECKS
+from .verdicts import check_order
 
 Entry = dict[str, Any]
 
 MAX_DRAWN = 40
-"""Nodes."""
+"""A graph with more nodes is not drawn."""
 MAX_LANES = 16
 MAX_WIDTH = 1_500
-"""Characters of a line. The report holds the whole."""
+"""A line is cut to this many characters. The report holds the whole."""
 
 
 def describe(entry: Entry, *, known: bool = False) -> str:
@@ -30,12 +30,13 @@ def describe(entry: Entry, *, known: bool = False) -> str:
         "  passed    " + ", ".join(f"{name} {_ratio(check)}" for name, check in entry["checks"].items()),
     ]
     if gaps := entry["gaps"]:
-        parts = [f"none in {gaps['exact']:,} of {gaps['answers']:,}"]
-        parts += [f"{name} {value:.4g}" for name, value in gaps["quantiles"].items()]
-        parts += [f"probability 0 in {gaps['impossible']:,}"] * bool(gaps["impossible"])
-        lines.append(f"  gaps      {parts[0]}" + f"; of the rest: {', '.join(parts[1:])}" * bool(parts[1:]))
+        rest = [f"{name} {value:.4g}" for name, value in gaps["quantiles"].items()]
+        if gaps["impossible"]:
+            rest.append(f"probability 0 in {gaps['impossible']:,}")
+        line = f"  gaps      none in {gaps['exact']:,} of {gaps['answers']:,}"
+        lines.append(f"{line}; of the rest: {', '.join(rest)}" if rest else line)
     new = sum(not finding["known"] for finding in entry["findings"])
-    lines += [f"  note      {problem}" for problem in entry["problems"][new:]]
+    lines += [f"  note      {note}" for note in [*entry["problems"][new:], entry["note"]] if note]
     for finding in entry["findings"]:
         lines += ["", *_finding(finding, known)]
     return "\n".join(printable(line if len(line) <= MAX_WIDTH else line[:MAX_WIDTH] + "…") for line in lines)
@@ -43,7 +44,7 @@ def describe(entry: Entry, *, known: bool = False) -> str:
 
 def overview(entries: list[Entry]) -> str:
     """Implementations against checks."""
-    names = [name for name in CHECKS if any(name in entry["checks"] for entry in entries)]
+    names = sorted(dict.fromkeys(name for entry in entries for name in entry["checks"]), key=check_order)
     rows = [["", "version", "task", "verdict", *names]]
     for entry in entries:
         cells = [entry["checks"].get(name) for name in names]
@@ -58,7 +59,7 @@ def _ratio(check: Entry) -> str:
 
 def _finding(finding: Entry, known: bool) -> Iterator[str]:
     heading = f"{finding['verdict'].capitalize()} [{finding['id']}], in {finding['count']:,} of the answers"
-    yield heading + f". Known: {finding['known']}" * bool(finding["known"])
+    yield f"{heading}. Known: {finding['known']}" if finding["known"] else heading
     if finding["known"] and not known:
         return
     first, *rest = finding["detail"].split("\n")
@@ -66,9 +67,8 @@ def _finding(finding: Entry, known: bool) -> Iterator[str]:
     yield from (f"    {line}" for line in rest)
     yield from (f"    {line}".rstrip() for line in drawing(finding))
     parts = {name: finding[name] and json.dumps(finding[name]) for name in ("problem", "variant")}
-    parts |= {name: finding[name] for name in ("observed", "expected", "advice")} | {
-        "repeat": finding["snippet"]
-    }
+    parts |= {name: finding[name] for name in ("observed", "expected", "advice")}
+    parts["repeat"] = finding["snippet"]
     yield from (f"  {name:<9} {text}" for name, text in parts.items() if text)
 
 
@@ -104,5 +104,5 @@ def drawing(finding: Entry) -> list[str]:
                 left += "│" if low >= 0 else " ─"[joined]
             left += " ─"[joined]
         cells = ["-" if column[i] is None else column[i] for column in columns.values()]
-        rows.append([left, str(i), *cells, "<" * (i in finding["nodes"])])
+        rows.append([left, str(i), *cells, "<" if i in finding["nodes"] else ""])
     return ["", *table(rows).split("\n"), ""]

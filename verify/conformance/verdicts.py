@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
+from lpsbm.solvers.tasks import Problem
+
 
 class Verdict(StrEnum):
     """From the best to the worst. The first five pass."""
@@ -37,7 +39,7 @@ _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return max(verdicts, key=_RANKS.__getitem__, default=Verdict.RIGHT)
+    return max(verdicts, key=lambda verdict: verdict.rank, default=Verdict.RIGHT)
 
 
 ADVICE = {
@@ -53,22 +55,19 @@ ADVICE = {
 }
 
 RELATIONS = ("renumber", "rename", "isolated node", "self-loop")
-CHECKS = (
-    "answers",
-    "labels kept",
-    "sizes",
-    "optimum",
-    "classes",
-    "scores",
-    "marginals",
-    "fixed point",
-    "figures",
-    *RELATIONS,
-)
-"""In the order in which they are shown."""
+_FIRST = ("answers", "labels kept", "sizes", "optimum", "classes", "scores", "marginals", "fixed point")
+_LAST = ("figures", *RELATIONS)
+
+
+def check_order(check: str) -> int:
+    """Where a check stands when several are shown."""
+    order = (*_FIRST, "any other", *_LAST)
+    return order.index(check if check in order else "any other")
 
 
 class Judgement(NamedTuple):
+    """The result of one check of one answer."""
+
     check: str
     verdict: Verdict
     detail: str = ""
@@ -78,6 +77,8 @@ class Judgement(NamedTuple):
     """How far a heuristic is from the exact answer."""
     cause: str = ""
     """One word for the mistake, where it is known."""
+    variant: Problem | None = None
+    """For a relation between two answers, the second problem."""
 
     @property
     def id(self) -> str:
@@ -85,14 +86,14 @@ class Judgement(NamedTuple):
         return f"{self.verdict}:{self.cause or self.check}".replace(" ", "-")
 
 
-class Fault(Exception):
+class NoAnswer(Exception):
     """There is no answer to judge."""
 
     def __init__(self, verdict: Verdict, detail: str, cause: str = "", nodes: tuple[int, ...] = ()) -> None:
         self.judgement = Judgement("answers", verdict, detail, nodes, cause=cause)
 
 
-def crash(detail: str) -> Fault:
+def crash(detail: str) -> NoAnswer:
     """Crashes are told apart by the last name of an error that they quote."""
     names = re.findall(r"\b[A-Z]\w*(?:Error|Exception)\b", detail)
-    return Fault(Verdict.CRASHED, detail, names[-1] if names else "")
+    return NoAnswer(Verdict.CRASHED, detail, names[-1] if names else "")

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..function import Solver
-from ..problems import Problem
+from lpsbm.solvers.tasks import Problem
+
+from ..subjects.function import Solver
 
 LIBRARIES = {
     "scikit-learn": "scikit_learn",

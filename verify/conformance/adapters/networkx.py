@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..problems import Problem
+from lpsbm.solvers.tasks import Problem
+
 from . import adapter
 
 _THIRTY = {"stopped-too-early:*": "It takes exactly 30 steps, and gives no warning."}

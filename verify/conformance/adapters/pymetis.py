@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..problems import Problem
+from lpsbm.solvers.tasks import Problem
+
 from . import adapter
 
 _REFUSED = ["fractional-weights", "negative-weights", "zero-weights", "self-loops"]

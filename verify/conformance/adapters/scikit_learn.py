@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..problems import Problem
+from lpsbm.solvers.tasks import Problem
+
 from . import adapter, widened
 
 # Its `tol` of 1e-3 bounds the last step, not the error, so only a far larger error counts.

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..problems import Problem
+from lpsbm.solvers.tasks import Problem
+
 from . import adapter
 
 _REFUSED = ["no-labels", "no-edges"]

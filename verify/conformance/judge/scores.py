@@ -7,17 +7,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpsbm.solvers.exact.scores import members
-from lpsbm.solvers.models.fields import spell
+from lpsbm.solvers.models.fields import Ints, exact_text
 
-from ..replies import NO_CLASS, Floats, Ints, Reply
 from ..verdicts import Judgement, Verdict
-from .base import Line, Reference, at_fault, compare, figures, labels_kept, short
+from .answers import NO_CLASS, Answer, Floats, Line
+from .base import Judge
+from .comparing import at_fault, compare, figures, labels_kept, short
 from .formulas import ERROR, Iteration, Table, finished
 
 Mask = NDArray[np.bool_]
 
+MAX_NODES = 100
+"""Past this, fractions take too long."""
 
-class Scores(Reference):
+
+class Scores(Judge):
+    table = "scores"
+    states = ("scores", "solutions", "argmax")
+    options = ("heuristic", "steps", "start", "normalised", "centred", "keeps_loops")
+    partial = listable = True
+
+    @property
+    def solvable(self) -> bool:
+        return self.problem.nodes <= MAX_NODES
+
     @cached_property
     def iteration(self) -> Iteration:
         return Iteration(self.problem, self.declared.keeps_loops)
@@ -35,27 +48,25 @@ class Scores(Reference):
     @cached_property
     def best(self) -> Mask:
         """The classes that cannot be ruled out."""
-        rounded = self.problem.task == "consistency"
+        error = ERROR if self.iteration.symmetric else 0
         size = abs(self.exact).max() + 1 if self.declared.centred else self.exact.max(axis=1, keepdims=True)
-        best = (
-            self.exact >= self._contenders(self.exact).max(axis=1, keepdims=True) - 8 * ERROR * rounded * size
-        )
+        best = self.exact >= self._contenders(self.exact).max(axis=1, keepdims=True) - 8 * error * size
         return np.asarray(best | ~self.problem.reached[:, None], bool)
 
     def expected(self) -> Line:
-        line: Line = {"status": "solved", "scores": [list(map(spell, row)) for row in self.exact]}
-        if self.problem.task == "consistency":
+        line: Line = {"status": "solved", "scores": [list(map(exact_text, row)) for row in self.exact]}
+        if self.iteration.symmetric:
             line |= {
                 "scores": self.floats.tolist(),
                 "error": 2**-52 * max(1.0, float(abs(self.floats).max())),
             }
         return line | {"argmax": list(map(list, members(self.best)))}
 
-    def alone(self, reply: Reply) -> Iterator[Judgement]:
+    def alone(self, answer: Answer) -> Iterator[Judgement]:
         declared = self.declared
-        yield from self._clamps(reply)
-        if reply.table is not None and not (declared.steps or declared.normalised or declared.centred):
-            errors = np.where(self._free(reply.table), 0, self.iteration.residual(reply.table))
+        yield from self._clamps(answer)
+        if answer.table is not None and not (declared.steps or declared.normalised or declared.centred):
+            errors = np.where(self._free(answer.table), 0, self.iteration.residual(answer.table))
             if nodes := at_fault(errors > declared.tolerance):
                 detail = (
                     f"node {errors.argmax()} breaks its equation: the error is {errors.max():.2g} or more"
@@ -64,35 +75,47 @@ class Scores(Reference):
             else:
                 yield Judgement("fixed point", Verdict.RIGHT)
 
-    def judge(self, reply: Reply) -> Iterator[Judgement]:
-        yield from (clamps := list(self._clamps(reply)))
+    def judge(self, answer: Answer) -> Iterator[Judgement]:
+        yield from (clamps := list(self._clamps(answer)))
         if not all(judgement.verdict.passes for judgement in clamps):
             return
-        if reply.solutions is not None:
-            yield max(map(self._classes, reply.solutions), key=lambda judgement: judgement.verdict.rank)
-        if reply.table is not None:
-            table = np.where(self._free(self.floats)[:, None], self.floats, reply.table)
+        if answer.solutions is not None:
+            yield max(map(self._classes, answer.solutions), key=lambda judgement: judgement.verdict.rank)
+        if answer.table is not None:
+            table = np.where(self._free(self.floats)[:, None], self.floats, answer.table)
             yield (judgement := compare("scores", table, self.floats, self.declared.tolerance))
-            if judgement.verdict.passes and "argmax" in reply.figures:
-                yield figures(self._misnamed(reply.figures["argmax"]))
+            if judgement.verdict.passes and "argmax" in answer.figures:
+                yield figures(self._misnamed(answer.figures["argmax"]))
 
-    def agrees(self, path: Floats, reply: Reply, tolerance: float) -> Mask:
-        """Whether each of many tables of scores is the reply's."""
+    def promises(self, relation: str) -> bool:
+        declared = self.declared
+        if relation == "self-loop":
+            return not (declared.keeps_loops and (declared.steps or self.iteration.symmetric))
+        return relation != "isolated node" or not declared.centred  # A column's mean counts every node.
+
+    def difference(self, first: Answer, second: Answer) -> str | None:
+        if first.table is None or second.table is None:  # Classes alone do not show a tie.
+            return None
+        table = np.where(self.problem.reached[:, None], second.table, first.table)
+        return compare("scores", table, first.table, 2 * self.declared.tolerance).detail
+
+    def agrees(self, path: Floats, answer: Answer, tolerance: float) -> Mask:
+        """Whether each of many tables of scores is the answer's."""
         agreed = np.ones(path.shape[:-1], bool)
-        for z in () if reply.solutions is None else reply.solutions:
+        for z in () if answer.solutions is None else answer.solutions:
             agreed &= self._shortfall(path, z) <= tolerance
-        if reply.table is not None:
-            agreed &= (abs(path - reply.table).max(axis=-1) <= tolerance) | self._free(path)
+        if answer.table is not None:
+            agreed &= (abs(path - answer.table).max(axis=-1) <= tolerance) | self._free(path)
         return np.asarray(agreed.all(axis=-1))
 
-    def _clamps(self, reply: Reply) -> Iterator[Judgement]:
-        if self.problem.task == "harmonic" and not self.declared.centred:
-            yield labels_kept(self.problem, reply, self.declared.tolerance)
+    def _clamps(self, answer: Answer) -> Iterator[Judgement]:
+        if self.iteration.clamped and not self.declared.centred:
+            yield labels_kept(self.problem, answer, self.declared.tolerance)
 
     def _free(self, scores: Floats) -> Mask:
         """The nodes whose scores the formula leaves open."""
         declared = self.declared
-        open_ended = self.problem.task == "harmonic" or declared.normalised or declared.start == "half"
+        open_ended = self.iteration.clamped or declared.normalised or declared.start == "half"
         return np.asarray((~self.problem.reached & open_ended) | (~scores.any(axis=-1) & declared.normalised))
 
     def _contenders(self, scores: Table) -> Table:

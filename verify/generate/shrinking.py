@@ -6,9 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.tasks import Problem
 
-from .declaration import Declaration
-from .problems import Problem, number, shares
+from .numbers import number, shares
+from .scope import is_halved
 
 _SIMPLE = (1, 2, -1, "1/2", 3, "-1/2", "1/4", "3/4", "1/3", "2/3")
 _SINGLY = 64
@@ -16,9 +17,9 @@ _SINGLY = 64
 
 
 def shrink(
-    problem: Problem, declared: Declaration, fails: Callable[[Problem], bool], may_go_on: Callable[[], bool]
-) -> bool:
-    """The last problem that `fails` is the smallest. This tells whether the search came to its end."""
+    problem: Problem, fails: Callable[[Problem], bool], may_go_on: Callable[[], bool] = lambda: True
+) -> tuple[Problem, bool]:
+    """The smallest problem found that `fails`, and whether the search came to its end."""
     tried, progress = {problem.line()}, True
     while progress:
         progress = False
@@ -26,25 +27,24 @@ def shrink(
             candidates = step(problem)
             while (candidate := next(candidates, None)) is not None:
                 if not may_go_on():
-                    return False
-                if (line := candidate.line()) in tried or not _valid(candidate, declared):
+                    return problem, False
+                if (line := candidate.line()) in tried or not is_valid(candidate):
                     continue
                 tried.add(line)
                 if fails(candidate):
                     problem, progress, candidates = candidate, True, step(candidate)
-    return True
+    return problem, True
 
 
-def _valid(problem: Problem, declared: Declaration) -> bool:
+def is_valid(problem: Problem) -> bool:
     try:
-        problem.model  # noqa: B018
+        return problem.model is not None
     except InputError:
         return False
-    return declared.supports(problem)
 
 
 def _runs(count: int) -> Iterator[range]:
-    """Halves, quarters and so on."""
+    """The halves of `range(count)`, then its quarters, and so on."""
     length = count
     while length > max(1, count // _SINGLY):
         length = (length + 1) // 2
@@ -75,7 +75,7 @@ def _fewer_nodes(problem: Problem) -> Iterator[Problem]:
     order = near + sorted(set(range(problem.nodes)) - set(near))
     for run in _runs(problem.nodes):
         yield from _keeping(problem, sorted(order[: run.start] + order[run.stop :]))
-    if problem.task == "bisection" and problem.nodes <= 16:  # Two at once keep the halves even.
+    if is_halved(problem) and problem.nodes <= 16:  # Two at once keep the halves even.
         for u in order:
             for v in range(u):
                 yield from _keeping(problem, [i for i in range(problem.nodes) if i not in (u, v)])
@@ -128,7 +128,7 @@ def _plainer(problem: Problem) -> Iterator[Problem]:
     edges, labels = problem["edges"], problem.labels
     for run in _runs(problem.nodes) if "labels" in problem else ():
         yield problem.but({"labels": [None if i in run else label for i, label in enumerate(labels)]})
-    if not problem.task.startswith("lsbm"):
+    if problem.spec.model.edge_values != "labels":
         yield problem.but({"edges": [edge[:2] for edge in edges]})
         unit = min((abs(weight) for _, _, weight in problem.edges), default=0)
         if "lambda" in problem and unit not in (0, 1):

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 
-from .declaration import Declaration
-from .problems import Problem
+from lpsbm.solvers.tasks import Problem
+
+from ..declaration import Declaration
 
 
 class Subject(ABC):
@@ -13,7 +14,7 @@ class Subject(ABC):
 
     @abstractmethod
     def ask(self, problem: Problem, seconds: float) -> object:
-        """Its answer, in the types of JSON, or a `Fault`."""
+        """Its answer, in the types of JSON. It raises `NoAnswer` if none comes."""
 
     @abstractmethod
     def snippet(self, problem: Problem, declared: Declaration) -> str:

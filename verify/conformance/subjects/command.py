@@ -12,17 +12,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.tasks import Problem
 
-from .declaration import Declaration
-from .problems import Problem
-from .subject import Subject
-from .verdicts import Fault, Verdict, crash
+from ..declaration import Declaration
+from ..verdicts import NoAnswer, Verdict, crash
+from .base import Subject
 
 MAX_ANSWER_BYTES = 2**23
-"""Beside a thousand for each node."""
+"""An answer may be this long, and a thousand bytes longer for each node."""
 GRACE = 0.5
 """Seconds that a child gets after its input ends."""
 _NOT_RUN = (126, 127)
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 
 
 class Command(Subject):
@@ -46,11 +47,11 @@ class Command(Subject):
                 return json.loads(line)
             except (ValueError, RecursionError):
                 raise _garbage(f"this is no line of JSON: {_excerpt(line)}") from None
-        except Fault:
+        except NoAnswer:
             child.stop()
             self._child, self.restarts = None, self.restarts + 1
             if child.process.returncode in _NOT_RUN and not self._ever_answered:
-                raise InputError(f"command: it cannot be run: {child.last_words()}") from None
+                raise InputError(f"command: it cannot be run: {child.last_errors()}") from None
             raise
 
     def snippet(self, problem: Problem, declared: Declaration) -> str:
@@ -88,18 +89,11 @@ class _Child:
 
     def __init__(self, command: str) -> None:
         lifeline, self.held = os.pipe()
-        warden = [
-            sys.executable,
-            "-I",
-            "-S",
-            str(Path(__file__).with_name("warden.py")),
-            str(lifeline),
-            command,
-        ]
+        launch = [sys.executable, "-I", "-S", str(_SUPERVISOR), str(lifeline), command]
         pipe = subprocess.PIPE
         try:
             self.process = subprocess.Popen(
-                warden, 0, stdin=pipe, stdout=pipe, stderr=pipe, pass_fds=[lifeline], start_new_session=True
+                launch, 0, stdin=pipe, stdout=pipe, stderr=pipe, pass_fds=[lifeline], start_new_session=True
             )
         finally:
             os.close(lifeline)
@@ -111,7 +105,7 @@ class _Child:
         self.open, self.received, self.answered = {self.stdout, self.stderr}, 0, False
 
     def exchange(self, problem: Problem, seconds: float) -> bytes:
-        deadline, room = time.monotonic() + seconds, MAX_ANSWER_BYTES + 1000 * problem.nodes
+        deadline, most_bytes = time.monotonic() + seconds, MAX_ANSWER_BYTES + 1000 * problem.nodes
         self.pump(0)
         if self.output:
             raise _garbage(f"it wrote a line that answers no problem: {_excerpt(self.output)}")
@@ -122,12 +116,12 @@ class _Child:
                 line, _, rest = self.output.partition(b"\n")
                 self.output, self.answered = rest.lstrip(), True
                 return bytes(line)
-            if self.received > room:
-                raise _garbage(f"it floods its output: {room:,} bytes held no answer")
+            if self.received > most_bytes:
+                raise _garbage(f"it floods its output: {most_bytes:,} bytes held no answer")
             if self.stdout not in self.open:
-                raise crash(self.obituary())
+                raise crash(self.how_it_ended())
             if (left := deadline - time.monotonic()) <= 0:
-                raise Fault(Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s{self.why_silent()}")
+                raise NoAnswer(Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s{self.why_silent()}")
             self.pump(left)
 
     def pump(self, seconds: float) -> None:
@@ -171,25 +165,27 @@ class _Child:
         if self.answered:
             return ""
         self.finish()
-        return "; one came once its input was closed, so it must read line by line and flush" * bool(
-            self.output
+        return (
+            "; one came once its input was closed, so it must read line by line and flush"
+            if self.output
+            else ""
         )
 
-    def obituary(self) -> str:
+    def how_it_ended(self) -> str:
         self.finish()
         how = "closed its output"
         with suppress(subprocess.TimeoutExpired, ValueError):
             code = self.process.wait(GRACE)
             how = f"exited with status {code}"
             how += f" ({signal.Signals(code - 128).name})" if code > 128 else ""
-        return f"it {how} before it answered" + (f": {words}" if (words := self.last_words()) else "")
+        return f"it {how} before it answered" + (f": {words}" if (words := self.last_errors()) else "")
 
-    def last_words(self) -> str:
+    def last_errors(self) -> str:
         return "\n".join(self.errors.decode(errors="replace").strip().splitlines()[-8:])[-800:]
 
 
-def _garbage(detail: str) -> Fault:
-    return Fault(Verdict.GARBAGE, detail, "output")
+def _garbage(detail: str) -> NoAnswer:
+    return NoAnswer(Verdict.GARBAGE, detail, "output")
 
 
 def _excerpt(data: bytes | bytearray) -> str:

@@ -19,7 +19,7 @@ from lpsbm.verify.conformance import FEATURES, Verdict, check
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="commands are checked on POSIX systems")
 
 LPSBM = shlex.join([sys.executable, "-m", "lpsbm.verify"])
-SOLVER = Path(__file__).parents[2] / "examples" / "solver.js"
+SOLVER = Path(__file__).parents[3] / "examples" / "solver.js"
 HALVES = "print(json.dumps({'solutions': [[i % 2 for i in range(p['nodes'])]]}), flush=True)"
 
 

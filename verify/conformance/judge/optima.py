@@ -9,17 +9,22 @@ from typing import Any
 import numpy as np
 
 from lpsbm.solvers import Log, Optimum, optimum
-from lpsbm.solvers.models.fields import quote
+from lpsbm.solvers.models.fields import Ints, quote
 
-from ..replies import Ints, Reply
 from ..verdicts import Judgement, Verdict
-from .base import MAX_TRIED, Line, Reference, figure, figures, labels_kept, undefined
+from .answers import Answer, Line
+from .base import MAX_TRIED, Judge
+from .comparing import ONE_UNDEFINED, figure, figures, has_pins, labels_kept, undefined
 
 MAX_RENAMED = 6
-"""Classes. Past this, their permutations are not tried."""
+"""With more classes than this, their permutations are not tried."""
 
 
-class Optima(Reference):
+class Optima(Judge):
+    states = ("solutions", "value", "log_joint", "count", "complete")
+    options = ("heuristic", "renames")
+    listable = True
+
     @cached_property
     def exact(self) -> Optimum:
         listed = 100 if self.time_limit else self.problem.classes**self.problem.nodes
@@ -31,12 +36,12 @@ class Optima(Reference):
     def expected(self) -> Line:
         return {name: value for name, value in self.exact.fields().items() if name != "engine"}
 
-    def alone(self, reply: Reply) -> Iterator[Judgement]:
-        if reply.solutions is None:
+    def alone(self, answer: Answer) -> Iterator[Judgement]:
+        if answer.solutions is None:
             return
-        rows, sizes = self.named(reply.solutions), self.problem.model.sizes
-        if self.problem.task == "lsbm_map" and self._pins_fit():
-            yield labels_kept(self.problem, replace(reply, solutions=rows), 0)
+        rows, sizes = self.named(answer.solutions), self.problem.model.sizes
+        if has_pins(self.problem) and self._pins_fit():
+            yield labels_kept(self.problem, replace(answer, solutions=rows), 0)
         if sizes is not None:
             counts = (tuple(np.bincount(z, minlength=len(sizes)).tolist()) for z in rows)
             if other := next((count for count in counts if count != sizes), None):
@@ -44,15 +49,15 @@ class Optima(Reference):
             else:
                 yield Judgement("sizes", Verdict.RIGHT)
 
-    def judge(self, reply: Reply) -> Iterator[Judgement]:
+    def judge(self, answer: Answer) -> Iterator[Judgement]:
         heuristic, exists = self.declared.heuristic, self.exact.status == "solved"
-        yield from (basics := list(self.alone(reply)))
+        yield from (basics := list(self.alone(answer)))
         if not all(judgement.verdict.passes for judgement in basics):
             return
-        if reply.solutions is None or not exists:
-            yield undefined("optimum", exists, reply, heuristic)
+        if answer.solutions is None or not exists:
+            yield undefined("optimum", exists, answer, heuristic)
             return
-        rows = self.named(reply.solutions)
+        rows = self.named(answer.solutions)
         values = self.problem.model.score(rows)
         gaps = [(value - self.exact.value) * self.problem.model.sense for value in values]
         distinct = len(np.unique(rows, axis=0))
@@ -66,10 +71,25 @@ class Optima(Reference):
                 f"{rows[worst].tolist()} has the {self._name} {shown(values[worst])}, "
                 f"and the optimum is {shown(self.exact.value)}: a gap of {shown(gap)}"
             )
-            yield Judgement("optimum", Verdict.EARLY if reply.stopped else Verdict.WRONG, detail)
+            yield Judgement("optimum", Verdict.EARLY if answer.stopped else Verdict.WRONG, detail)
             return
-        if reply.figures:
-            yield figures(self._misstated(reply.figures, values[gaps.index(min(gaps))], distinct))
+        if answer.figures:
+            yield figures(self._misstated(answer.figures, values[gaps.index(min(gaps))], distinct))
+
+    def promises(self, relation: str) -> bool:
+        # In a block model a new node's missing edges are evidence, and sizes count every node.
+        model = self.problem.model
+        return relation != "isolated node" or not (model.logarithmic or model.sizes)
+
+    def difference(self, first: Answer, second: Answer) -> str | None:
+        if self.declared.heuristic:
+            return None
+        if first.solutions is None or second.solutions is None:
+            return None if first.undefined == second.undefined else ONE_UNDEFINED
+        before, after = self.problem.model.score(
+            self.named(np.array([first.solutions[0], second.solutions[0]]))
+        )
+        return "" if before == after else f"its solution is worth {shown(after)}, not {shown(before)}"
 
     def named(self, rows: Ints) -> Ints:
         """If the numbers of the classes mean nothing: each row under the numbering that suits it best."""
@@ -101,7 +121,7 @@ class Optima(Reference):
         if (count := self.exact.count) and not self.declared.heuristic and not self.declared.renames:
             if stated.get("count", count) != count:
                 yield f"it states a count of {quote(stated['count'])}, but the number of optima is {count}"
-            if "complete" in stated and listed != count:
+            if stated.get("complete") and listed != count:
                 yield f"it calls its list complete, but gives {listed} of the {count} optima"
 
 

@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from lpsbm.solvers.models.fields import spell
+from lpsbm.solvers.models.fields import exact_text
+from lpsbm.solvers.tasks import Problem
 
-from .declaration import Declaration
-from .problems import Problem
-from .replies import table_of
-from .subject import Subject
-from .verdicts import Fault, Verdict
+from ..declaration import Declaration
+from ..judge import judge_class
+from ..verdicts import NoAnswer, Verdict
+from .base import Subject
 
 Solver = Callable[[Problem], Any]
 
@@ -42,11 +42,11 @@ class Function(Subject):
                 warnings.simplefilter("always")
                 answer = _line(problem, self.function(Problem(copy.deepcopy(dict(problem)))))
         except _Late:
-            raise Fault(Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s") from None
+            raise NoAnswer(Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s") from None
         except (Exception, SystemExit) as error:
             frame, name = traceback.extract_tb(error.__traceback__)[-1], type(error).__name__
             detail = f"{name}: {str(error)[:300]} (in {frame.name}, line {frame.lineno})"
-            raise Fault(Verdict.CRASHED, detail, name) from None
+            raise NoAnswer(Verdict.CRASHED, detail, name) from None
         if warned and isinstance(answer, dict):
             answer.setdefault("warning", str(warned[-1].message)[:200])
         return answer
@@ -65,7 +65,7 @@ def _line(problem: Problem, result: Any) -> Any:
     if not isinstance(result, list):
         return result
     if result and isinstance(result[0], list):
-        return {table_of(problem.task) or "solutions": result}
+        return {judge_class(problem.task).table or "solutions": result}
     return {"solutions": [result]}
 
 
@@ -84,7 +84,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, Fraction):
-        return spell(value)
+        return exact_text(value)
     return float(value) if isinstance(value, Real) else str(value)
 
 

@@ -11,7 +11,7 @@ from lpsbm.verify.command import main
 from lpsbm.verify.conformance import Verdict, check
 from lpsbm.verify.conformance.adapters import LIBRARIES, adapters, version
 
-FINDINGS = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "findings.py"))["FINDINGS"]
+FINDINGS = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "findings.py"))["FINDINGS"]
 VERSIONS = {
     "sklearn": ("scikit-learn", "1.9."),
     "networkx": ("networkx", "3.6."),

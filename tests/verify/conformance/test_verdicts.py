@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from lpsbm import solvers
-from lpsbm.verify.conformance import FEATURES, TASKS, Declaration, Verdict, check
-from lpsbm.verify.conformance.cases import cases
-from lpsbm.verify.conformance.declaration import features
+from lpsbm.verify.conformance import FEATURES, Verdict, check
+from lpsbm.verify.conformance.judge import CHECKED
+from lpsbm.verify.generate.lines import problem_lines
+from lpsbm.verify.generate.scope import Scope, features
+
+TASKS = [name for name, task in CHECKED.items() if task.kind in ("optimum", "posterior", "scores", "vote")]
 
 
 def ids(outcome):
@@ -235,7 +238,7 @@ def test_each_feature_is_generated_unless_declared_away(feature):
         feature, "dlp"
     )
     count = 300 if feature == "zero-weights" else 50
-    assert any(feature in features(p) for p in cases(Declaration(task), count, 0))
+    assert any(feature in features(p) for p in problem_lines(task, count, 0, Scope()))
     asked = []
     check(lambda p: asked.append(p), task, without=[feature], cases=12)
     assert len(asked) >= 12

@@ -17,10 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpsbm.solvers.exact.linear import solve_linear
+from lpsbm.solvers.tasks import Problem
 
 from ..declaration import Declaration
-from ..problems import Problem
-from ..replies import Floats
+from .answers import Floats
 
 Table = NDArray[Any]
 
@@ -30,6 +30,7 @@ ERROR = Fraction(1, 2**79)
 class Iteration:
     def __init__(self, problem: Problem, keeps_loops: bool) -> None:
         self.problem, n = problem, problem.nodes
+        self.symmetric, self.clamped = "alpha" in problem, not {"alpha", "lambda"} & set(problem)
         self.y = (problem.y[:, None] == np.arange(problem.classes)).astype(int).astype(object)
         self.arcs: list[tuple[int, int, Fraction]] = []
         """The entries of A."""
@@ -38,9 +39,9 @@ class Iteration:
         for i, around in enumerate(problem.neighbours):
             row = {j: weight for j, weight in around.items() if j != i or keeps_loops}
             degree = sum(row.values(), Fraction(0))
-            if problem.task == "harmonic":
+            if self.clamped:
                 share = 1 / degree if problem.reached[i] and not self.y[i].any() else Fraction(0)
-            elif problem.task == "consistency":
+            elif self.symmetric:
                 alpha, self.roots[i] = Fraction(problem["alpha"]), _root(degree or Fraction(1))
                 share, kept[i] = alpha / (degree or 1), (1 - alpha) / self.roots[i]
             else:

@@ -1,7 +1,7 @@
 """Runs a shell command, and ends everything that it started when it or our own parent ends.
 
-This is a script: `python warden.py LIFELINE COMMAND`. LIFELINE is a pipe that the parent holds open, so it
-closes however the parent ends. The exit status is the command's, as a shell would give it.
+This is a script: `python supervisor.py LIFELINE COMMAND`. LIFELINE is a pipe that the parent holds open, so
+it closes however the parent ends. The exit status is the command's, as a shell would give it.
 """
 
 import os

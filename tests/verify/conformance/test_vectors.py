@@ -10,10 +10,10 @@ import pytest
 from lpsbm import solvers
 from lpsbm.verify.command import main
 from lpsbm.verify.conformance import Declaration, Problem
-from lpsbm.verify.conformance.references import Scores
+from lpsbm.verify.conformance.judge.scores import Scores
 from lpsbm.verify.conformance.vectors import WITH_VECTORS, catchable, vectors
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 @pytest.fixture(scope="module")

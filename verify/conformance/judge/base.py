@@ -1,0 +1,140 @@
+"""What every judge does. A new kind of task is a subclass of `Judge`, and a line in `JUDGES`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from lpsbm.solvers import InputError
+from lpsbm.solvers.models.fields import quote
+from lpsbm.solvers.tasks import Problem
+
+from ...generate.lines import is_small, problem_lines
+from ...generate.shrinking import shrink
+from ..declaration import Declaration
+from ..verdicts import Judgement, NoAnswer, Verdict, crash
+from .answers import Answer, Line, read_figure, read_solutions, read_table
+
+MAX_TRIED, PATIENCE = 200, 3.0
+"""The oracle tries a user's own problem of up to so many nodes, for so many seconds."""
+
+
+class Mistake(NamedTuple):
+    """Something that an implementation may compute in place of its task."""
+
+    name: str
+    text: str
+    build: Callable[[Problem, Declaration], "Judge"]
+    """Gives the judge that accepts the mistaken answers."""
+    formula: bool = False
+    """Whether someone might mean it."""
+
+
+class Judge(ABC):
+    """Knows the right answers to one problem."""
+
+    table: ClassVar[str | None] = None
+    """The field that holds a number for each node and class, if the answer has one."""
+    states: ClassVar[tuple[str, ...]] = ("solutions",)
+    """The fields of an answer that are judged."""
+    partial: ClassVar[bool] = False
+    """Whether a solution may leave a node without a class."""
+    options: ClassVar[tuple[str, ...]] = ()
+    """The declarations that apply, beside `tolerance` and those of a `Scope`."""
+    cases: ClassVar[int] = 300
+    """How many problems a check has by default."""
+    listable: ClassVar[bool] = False
+    """Whether `expected` holds every right answer, as a test vector must."""
+    repeatable: ClassVar[bool] = True
+    """False for a statistical test, whose failures are neither shrunk nor tried again."""
+    note: ClassVar[str] = ""
+    """A line for the summary of every check."""
+    mistakes: ClassVar[Sequence[Mistake]] = ()
+    """Those that are particular to this kind of task."""
+
+    def __init__(self, problem: Problem, declared: Declaration) -> None:
+        self.problem, self.declared = problem, declared
+
+    @classmethod
+    def problems(cls, declared: Declaration, count: int, seed: int) -> Iterator[Problem]:
+        return problem_lines(declared.task, count, seed, declared)
+
+    shrink = staticmethod(shrink)
+
+    @property
+    def solvable(self) -> bool:
+        """Whether the exact answer is sure to come at once."""
+        return is_small(self.problem)
+
+    @property
+    def time_limit(self) -> float | None:
+        return None if self.solvable else PATIENCE
+
+    def attempt(self) -> bool:
+        """Try for the exact answer to a problem that is not `solvable`, and tell whether it came."""
+        return False
+
+    @abstractmethod
+    def expected(self) -> Line:
+        """The whole answer, as an answer line."""
+
+    def right_lines(self) -> Iterable[Line]:
+        """Each line that a right implementation might give."""
+        line = self.expected()
+        return [{"solutions": [z]} for z in line["solutions"]] if "solutions" in line else [line]
+
+    def answer(self, line: object) -> Answer:
+        """What came, read but not yet judged. It raises `NoAnswer` if that is no answer to this problem."""
+        if not isinstance(line, dict):
+            raise NoAnswer(Verdict.GARBAGE, f"expected an object, got {quote(line)}")
+        status = line.get("status") or "solved"
+        if status == "error":
+            raise crash(f"it answered with an error: {str(line.get('message'))[:300]}")
+        if status == "undefined" and getattr(self.problem.model, "logarithmic", False):
+            return Answer(self.problem, line, undefined=True)
+        if status == "undefined":
+            detail = f"it says undefined, but {self.problem.task} always has an answer"
+            raise NoAnswer(Verdict.WRONG, detail, "undefined")
+        if status not in ("solved", "stopped"):
+            raise NoAnswer(Verdict.GARBAGE, f"status: {quote(status)} is not the status of an answer line")
+        try:
+            answer = self.read({name: value for name, value in line.items() if value not in (None, [])})
+        except InputError as error:
+            raise NoAnswer(Verdict.GARBAGE, str(error)) from None
+        answer.line, answer.stopped = line, status == "stopped"
+        return answer
+
+    def read(self, line: Line) -> Answer:
+        """The fields of an answer line. It raises an `InputError` for garbage."""
+        problem, answer = self.problem, Answer(self.problem, line)
+        for name in filter(line.__contains__, self.states):
+            if name == self.table:
+                answer.table = read_table(problem, line[name], name)
+            elif name == "solutions":
+                answer.solutions = read_solutions(problem, line[name], partial=self.partial)
+            else:
+                answer.figures[name] = read_figure(problem, line[name], name)
+        if answer.table is None and answer.solutions is None:
+            if line.get("status") == "stopped":
+                raise NoAnswer(Verdict.EARLY, "it says that it stopped, and gives no answer")
+            wanted = [name for name in self.states if name in (self.table, "solutions")]
+            raise InputError(f"the answer holds no {' and no '.join(wanted)}")
+        return answer
+
+    @abstractmethod
+    def judge(self, answer: Answer) -> Iterator[Judgement]:
+        """One judgement for each check that applies."""
+
+    def alone(self, answer: Answer) -> Iterator[Judgement]:
+        """The checks that need no solver."""
+        return iter(())
+
+    def accepts(self, answer: Answer) -> bool:
+        return all(judgement.verdict.passes for judgement in self.judge(answer))
+
+    def promises(self, relation: str) -> bool:
+        """Whether this change to the problem, one of `RELATIONS`, must leave its answer as it is."""
+        return False
+
+    def difference(self, first: Answer, second: Answer) -> str | None:
+        """How two answers to this problem disagree: "" if they do not, `None` if they cannot be compared."""
+        return None

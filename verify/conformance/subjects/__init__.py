@@ -1,0 +1,1 @@
+"""The implementations that can be checked: Python functions and commands."""
