@@ -4,19 +4,12 @@ import numpy as np
 from hypothesis import strategies as st
 
 from lpsbm.solvers import Dlp, Plsbm, optimum, posterior
-from lpsbm.solvers.engines import ENGINES
 from lpsbm.solvers.exact import batch
 from lpsbm.verify import Sample, at_most, claim, close, equal, ln, suppose, table, telling
 from lpsbm.verify.claims.papers import ORACLE
-from lpsbm.verify.strategies import block_models, cut_models, labeled_graphs, rationals
+from lpsbm.verify.strategies import block_models, cut_models
 
 MODELS = cut_models(min_nodes=2, max_nodes=5) | block_models(min_nodes=2, max_nodes=4)
-FREE_CUTS = st.builds(
-    lambda c, lam: Dlp(c.graph, classes=2, labels=c.labels, lam=lam),
-    labeled_graphs(2, min_nodes=2),
-    rationals(0, 2, extreme=True),
-)
-"""The problems that a minimum cut solves."""
 
 
 def best(model):
@@ -45,22 +38,16 @@ def test_scores(c):
 
 @claim(
     "oracle-optima",
-    title="Every engine finds the whole optimal set",
+    title="The oracle finds the whole optimal set",
     paper=ORACLE,
     sampled=[
         Sample(count=(40, 200, 1500), model=MODELS, solver="auto"),
         Sample(count=(0, 100, 300), engine="brute", solver="brute", model=MODELS),
-        *(
-            Sample(
-                count=(0, 25, 300), engine=name, solver=name, model=FREE_CUTS if name == "mincut" else MODELS
-            )
-            for name in ENGINES
-        ),
     ],
     telling=[telling.ties],
 )
 def test_optima(c):
-    r"""An engine's optima, their number and their value are those of the definition. The problems have zero
+    r"""The optima, their number and their value are those of the definition. The problems have zero
     probabilities, empty classes, isolated nodes, weights of $10^{19}$, and costs that differ by $10^{-30}$.
     """
     answer, (value, optima) = optimum(c.model, engine=c.solver), best(c.model)

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = {
     "solvers": "errors limits clock jit models engines posteriors exact methods files "
     "pictures questions tasks api",
-    "verify": "terminal run report case generate strategies claims proofs experiments conformance nightly "
+    "verify": "terminal run report case generate strategies claims proofs experiments conformance "
     "run.history run.runner plugin command",
     "properties": "",
 }

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Log, Lp, Lsbm, Plsbm
+from lpsbm.solvers import Graph, InputError, Log
 from lpsbm.solvers.models.fields import quote, rational, spell
 from lpsbm.solvers.models.model import Labeled
 from lpsbm.solvers.tasks import Problem
 
-TASKS = {Lp: "lp", Dlp: "dlp", Bisection: "bisection", Plsbm: "plsbm_map", Lsbm: "lsbm_map"}
 SHOWN = 12
 """How many members of a collection are spelled out."""
 
@@ -41,7 +40,8 @@ def each(value: Any) -> Sequence[Any]:
 
 
 def graph_of(case: Case) -> Graph | None:
-    graphs = (value.graph if isinstance(value, Labeled) else value for value in vars(case).values())
+    models = (value.model if isinstance(value, Problem) else value for value in vars(case).values())
+    graphs = (value.graph if isinstance(value, Labeled) else value for value in models)
     return next((graph for graph in graphs if isinstance(graph, Graph)), None)
 
 
@@ -53,6 +53,8 @@ def store(case: Case) -> dict[str, Any]:
 def restore(stored: object) -> Case:
     if not isinstance(stored, dict):
         raise InputError(f"case: expected an object, got {quote(stored)}")
+    if isinstance(stored.get("task"), str):  # Format 1 also has a bare problem line as a case.
+        return Case(problem=Problem.read(stored))
     try:
         return Case(**{name: _decode(value, name) for name, value in stored.items()})
     except (TypeError, RecursionError):
@@ -70,8 +72,10 @@ def _encode(value: Any, name: str) -> Any:
         return {"float": repr(value)}
     if isinstance(value, Graph):
         return {"graph": [value.nodes, value.rows()]}
-    if type(value) in TASKS:
-        return {"model": {"task": TASKS[type(value)]} | value.fields()}
+    if isinstance(value, Problem):
+        return {"problem": dict(value)}
+    if isinstance(value, Labeled):
+        return {"model": dict(Problem.of(value))}
     if type(value) is dict:
         return {"dict": _encode(tuple(value.items()), name)}
     if type(value) is tuple:
@@ -98,6 +102,8 @@ def _decode(value: Any, name: str) -> Any:
             return float(text) if text in ("inf", "-inf", "nan") else float(rational(text, name))
         case {"graph": [nodes, edges]}:
             return Graph(nodes, edges)
+        case {"problem": fields}:
+            return Problem.read(fields)
         case {"model": fields}:
             return Problem.read(fields).model
         case {"dict": list(items)} if all(isinstance(item, list) and len(item) == 2 for item in items):

@@ -13,9 +13,10 @@ from lpsbm.solvers import Dlp, EngineError, Graph, Lsbm, Plsbm, optimum
 from lpsbm.solvers.engines import brute
 from lpsbm.solvers.exact import batch
 from lpsbm.solvers.exact.posterior import Posterior, posterior
-from lpsbm.solvers.models import Model
+from lpsbm.solvers.models import LogBisection, Model
+from lpsbm.solvers.tasks import Problem
 
-from ..case import TASKS, Many, each
+from ..case import Many, each
 
 MAX_TIES = 100_000
 BRUTE_REACH = 10**6
@@ -37,11 +38,7 @@ class Calls:
         self.asked.append((model, question))
 
     def problems(self) -> list[dict[str, Any]]:
-        return [
-            {"task": TASKS[type(model)].replace("map", question)} | model.fields()
-            for model, question in self.asked
-            if type(model) in TASKS
-        ]
+        return [Problem.of(model, kind) for model, kind in self.asked if not isinstance(model, LogBisection)]
 
 
 _calls: ContextVar[Calls] = ContextVar("calls")
@@ -64,7 +61,7 @@ def optima(model: Model) -> Assignments:
     answer = optimum(model, engine=calls.engine, max_solutions=MAX_TIES)
     if answer.status != "undefined" and not answer.complete:
         raise EngineError(f"{answer.engine}: {answer.message or 'it did not list every optimum'}")
-    calls.note(model, answer.engine, "map")
+    calls.note(model, answer.engine, "optimum")
     return frozenset(answer.solutions)
 
 

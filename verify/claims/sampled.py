@@ -2,14 +2,20 @@
 
 import json
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any, NamedTuple
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Unsatisfiable
 
-from ..case import Case, store
+from lpsbm.solvers.tasks import Problem
+
+from ..case import Case, restore, store
+from ..generate.shrinking import shrink
 from ..run.settings import Run
 from .claim import Claim
 from .plan import Sample
@@ -64,18 +70,21 @@ def check(piece: Piece) -> dict[str, Any]:
     answers: dict[str, bool | None] = {}
     stop = piece.deadline
 
-    def attempt(case: Case) -> None:
-        nonlocal stop
-        if time.time() >= stop:
-            raise _Enough
+    def holds(case: Case) -> bool | None:
         # Shrinking is no coverage, and neither is a repeat.
         key = json.dumps(store(case))
         if key not in answers:
             answers[key] = (shrinking if tally.failure else tally).ask(
                 claim.statement, claim.plan.telling, case, sample.engine
             )
-        hypothesis.assume(answers[key] is not None)
-        if not answers[key]:
+        return answers[key]
+
+    def attempt(case: Case) -> None:
+        nonlocal stop
+        if time.time() >= stop:
+            raise _Enough
+        hypothesis.assume((answer := holds(case)) is not None)
+        if not answer:
             stop = min(stop, time.time() + SHRINK_SECONDS)
             raise _Refuted
 
@@ -99,4 +108,21 @@ def check(piece: Piece) -> dict[str, Any]:
     except Crash as crash:
         tally.error = str(crash)
     tally.add(Tally(failure=shrinking.failure))
+    if tally.failure:
+        tally.failure = store(_with_smaller_problems(restore(tally.failure), holds, piece.deadline))
     return asdict(tally)
+
+
+def _with_smaller_problems(case: Case, holds: Callable[[Case], bool | None], deadline: float) -> Case:
+    """Hypothesis sees only the seed of a problem line, so it cannot shrink the line itself."""
+    stop = min(deadline, time.time() + SHRINK_SECONDS)
+
+    def fails(name: str, problem: Problem) -> bool:
+        with suppress(Crash):
+            return holds(case.extend(name, problem)) is False
+        return False
+
+    for name, value in vars(case).items():
+        if isinstance(value, Problem):
+            case = case.extend(name, shrink(value, partial(fails, name), lambda: time.time() < stop)[0])
+    return case

@@ -9,6 +9,7 @@ from typing import Any
 from hypothesis.errors import UnsatisfiedAssumption
 
 from lpsbm.solvers.models.model import Labeled
+from lpsbm.solvers.tasks import Problem
 
 from ..case import SHOWN, Case, graph_of, is_assignment, restore, show
 from ..run.results import FORMAT, Side, Witness
@@ -42,7 +43,7 @@ def confirm(claim: Claim, stored: dict[str, Any]) -> Witness | None:
         "parameters": {name: show(value) for name, value in fields.items() if value is not graph},
         "relation": broken.relation,
         "sides": [_side(name, value, nodes) for name, value in broken.sides.items()],
-        "problems": calls.problems(),
+        "problems": [x for x in vars(case).values() if isinstance(x, Problem)] + calls.problems(),
         "smallest": False,
         "found_by": "earlier",
         "case": stored,
@@ -71,11 +72,11 @@ def _fields(case: Case) -> dict[str, Any]:
     """The case, with a model that holds its graph spelled out as its parameters."""
     fields: dict[str, Any] = {}
     for name, value in vars(case).items():
-        if isinstance(value, Labeled) and value.graph is graph_of(case):
-            given = {key: item for key, item in value.fields().items() if key not in ("nodes", "edges")}
-            fields |= {name: type(value).__name__} | given
-            if hasattr(value, "mu"):
-                fields["edge_labels"] = value.edge_labels.tolist()  # type: ignore[attr-defined]
+        problem = Problem.of(value) if isinstance(value, Labeled) else value
+        if isinstance(problem, Problem) and problem.model.graph is graph_of(case):
+            fields |= {key: item for key, item in problem.items() if key not in ("nodes", "edges")}
+            if "mu" in problem:
+                fields["edge_labels"] = problem.model.edge_labels.tolist()
         else:
             fields[name] = value
     return fields

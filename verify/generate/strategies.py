@@ -1,6 +1,7 @@
 """Hypothesis strategies for graphs, labels and exact parameters. Each shrinks to its smallest value."""
 
 import random
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
@@ -10,8 +11,11 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Lsbm, Plsbm
 from lpsbm.solvers.models.fields import Number, rational
+from lpsbm.solvers.tasks import Problem, tasks
 
 from ..case import Case
+from .lines import draw_line
+from .scope import Scope
 
 TINY = Fraction(1, 10**30)
 
@@ -194,6 +198,20 @@ def block_models(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 5) -> Pls
         alpha=draw(chances),
         pairs=draw(st.sampled_from(["ordered", "unordered"])),
         **draw(_observations(n, classes)),
+    )
+
+
+def problems(
+    kind: str, shapes: Sequence[tuple[int, int]], *, without: Sequence[str] = ()
+) -> SearchStrategy[Problem]:
+    """Seeded lines of the tasks with this kind of answer. A shape is a number of nodes and of classes."""
+    names = list(tasks(lambda task: task.exact and task.kind == kind))
+    scope = Scope(without=without, extreme=True)
+    return st.builds(
+        lambda shape, task, seed: draw_line(random.Random(seed), task, *shape, scope),
+        st.sampled_from(shapes),
+        st.sampled_from(names),
+        st.integers(0, 2**32),
     )
 
 

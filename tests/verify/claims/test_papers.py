@@ -7,6 +7,7 @@ import pytest
 from lpsbm.solvers import Graph
 from lpsbm.verify import Case
 from lpsbm.verify.case import each
+from lpsbm.verify.claims import papers
 from lpsbm.verify.claims.check import check
 from lpsbm.verify.claims.loading import shipped
 from lpsbm.verify.claims.witness import confirm
@@ -60,5 +61,6 @@ def test_the_grids_of_theorem_6_are_large_enough(profile, nodes, least):
 
 def test_the_manual_names_every_claim_and_every_correction():
     manual, corrections = ((DOCS / name).read_text("utf-8") for name in ("claims.md", "corrections.md"))
-    assert [id for id, claim in CLAIMS.items() if f"`{id}`" not in manual and not claim.simulated] == []
+    stated = [id for id, claim in CLAIMS.items() if not claim.simulated and claim.paper != papers.ENGINES]
+    assert [id for id in stated if f"`{id}`" not in manual] == []
     assert [id for id, claim in CLAIMS.items() if f"`{id}`" not in corrections and claim.fault] == []

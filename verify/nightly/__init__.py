@@ -1,1 +1,0 @@
-"""Long runs: shards over cores or machines, the history of runs, and the cross-checks between engines."""
