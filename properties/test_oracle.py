@@ -1,32 +1,15 @@
 """The other claims rest on the oracle. These hold its fast paths to the literal definitions."""
 
 import numpy as np
-from hypothesis import strategies as st
 
-from lpsbm.solvers import Dlp, Plsbm, optimum, posterior
+from lpsbm.properties.plans import oracle as plans
+from lpsbm.solvers import Dlp, optimum, posterior
 from lpsbm.solvers.exact import batch
-from lpsbm.verify import Sample, at_most, claim, close, equal, ln, suppose, table, telling
+from lpsbm.verify import at_most, claim, close, equal, ln, suppose, table
 from lpsbm.verify.claims.papers import ORACLE
-from lpsbm.verify.strategies import block_models, cut_models
-
-MODELS = cut_models(min_nodes=2, max_nodes=5) | block_models(min_nodes=2, max_nodes=4)
 
 
-def best(model):
-    """The optimal value and set, from the definition of every assignment."""
-    values = table(model)
-    top = (min if model.sense > 0 else max)(values.values())
-    if model.logarithmic and not top:
-        return None, set()
-    return ln(top) if model.logarithmic else top, {z for z, value in values.items() if value == top}
-
-
-@claim(
-    "oracle-scores",
-    title="The fast scorer is the definition",
-    paper=ORACLE,
-    sampled=Sample(count=(30, 150, 1500), model=MODELS),
-)
+@claim("oracle-scores", title="The fast scorer is the definition", paper=ORACLE, plan=plans.SCORES)
 def test_scores(c):
     """Whatever an engine returns is scored again, from integer counts. That score is exactly the literal
     objective, or the logarithm of the literal joint probability.
@@ -36,16 +19,7 @@ def test_scores(c):
     return equal(scored=dict(zip(literal, scores, strict=True)), definition=literal)
 
 
-@claim(
-    "oracle-optima",
-    title="The oracle finds the whole optimal set",
-    paper=ORACLE,
-    sampled=[
-        Sample(count=(40, 200, 1500), model=MODELS, solver="auto"),
-        Sample(count=(0, 100, 300), engine="brute", solver="brute", model=MODELS),
-    ],
-    telling=[telling.ties],
-)
+@claim("oracle-optima", title="The oracle finds the whole optimal set", paper=ORACLE, plan=plans.OPTIMA)
 def test_optima(c):
     r"""The optima, their number and their value are those of the definition. The problems have zero
     probabilities, empty classes, isolated nodes, weights of $10^{19}$, and costs that differ by $10^{-30}$.
@@ -58,13 +32,7 @@ def test_optima(c):
         yield equal(accepted=set(filter(answer.is_optimal, table(c.model))), definition=optima)
 
 
-@claim(
-    "oracle-limits",
-    title="An answer that was cut short says so",
-    paper=ORACLE,
-    sampled=Sample(count=(30, 120, 1500), model=MODELS, most=st.integers(1, 3)),
-    telling=[telling.ties],
-)
+@claim("oracle-limits", title="An answer that was cut short says so", paper=ORACLE, plan=plans.LIMITS)
 def test_limits(c):
     """With room for only a few optima, those listed are optimal, and the list is called complete only when it
     is. With no time at all, the optimum lies between the best value found and the bound.
@@ -85,13 +53,7 @@ def test_limits(c):
         yield hurried.value is None or sense * value <= sense * hurried.value
 
 
-@claim(
-    "oracle-batch",
-    title="A batch has the optima of its single problems",
-    paper=ORACLE,
-    sampled=Sample(count=(30, 150, 1500), model=MODELS.filter(lambda model: isinstance(model, Dlp | Plsbm))),
-    telling=[telling.ties],
-)
+@claim("oracle-batch", title="A batch has the optima of its single problems", paper=ORACLE, plan=plans.BATCH)
 def test_batch(c):
     """The exhaustive checks solve all labelings and size vectors of a graph in one call. Each cell of that
     answer is the optimal set of the definition.
@@ -109,7 +71,7 @@ def test_batch(c):
     "oracle-posterior",
     title="The posterior is the sum over every assignment",
     paper=ORACLE,
-    sampled=Sample(count=(20, 100, 1500), model=block_models(min_nodes=2, max_nodes=5)),
+    plan=plans.POSTERIOR,
 )
 def test_posterior(c):
     r"""The evidence, the marginals and the chance that two nodes share a class are those of Bayes' rule:
@@ -128,3 +90,12 @@ def test_posterior(c):
         for compare, answer in ((equal, exact), (close, floats)):
             yield compare(marginals=answer.marginals, by_definition=marginals)
             yield compare(together=answer.together, by_definition=together)
+
+
+def best(model):
+    """The optimal value and set, from the definition of every assignment."""
+    values = table(model)
+    top = (min if model.sense > 0 else max)(values.values())
+    if model.logarithmic and not top:
+        return None, set()
+    return ln(top) if model.logarithmic else top, {z for z, value in values.items() if value == top}

@@ -115,12 +115,12 @@ FAULTS = [
     ),
     *_in(
         "solvers/engines/cpsat.py",
-        ("cpsat-lists-one-optimum", "oracle-optima", "all_solutions = listing", "all_solutions = False"),
-        ("cpsat-miscounts-pairs", "oracle-optima", "math.comb(size, 2)", "size * size"),
+        ("cpsat-lists-one-optimum", "engine-cpsat", "all_solutions = listing", "all_solutions = False"),
+        ("cpsat-miscounts-pairs", "engine-cpsat", "math.comb(size, 2)", "size * size"),
     ),
     *_in(
         "solvers/engines/ilp.py",
-        ("ilp-stops-at-its-neighbours", "oracle-optima", "[0] > ceiling:", "[0] >= ceiling:"),
+        ("ilp-stops-at-its-neighbours", "engine-ilp", "[0] > ceiling:", "[0] >= ceiling:"),
     ),
     *_in(
         "solvers/methods/formulas.py",

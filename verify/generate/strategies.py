@@ -208,7 +208,7 @@ def problems(
     names = list(tasks(lambda task: task.exact and task.kind == kind))
     scope = Scope(without=without, extreme=True)
     return st.builds(
-        lambda shape, task, seed: draw_line(random.Random(seed), task, *shape, scope),
+        lambda shape, task, seed: draw_line(random.Random(seed), task, shape[0], shape[1], scope),
         st.sampled_from(shapes),
         st.sampled_from(names),
         st.integers(0, 2**32),
