@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import InputError
 from .exact.optimum import optimum
 from .exact.posterior import posterior
 from .exact.scores import scores
-from .models.fields import quote
 from .models.model import Labeled
 from .models.parameters import LAMBDA, Parameter
 from .models.plsbm import PAIR_CONVENTION
@@ -42,12 +40,6 @@ class Question:
         return self.solve(model, **{name: value for name, value in options.items() if name not in idle})
 
 
-def _scores(model: Any, *, engine: str = "auto", **options: Any) -> Any:
-    if engine not in ("auto", "brute"):
-        raise InputError(f"engine: lp is a linear system, which takes auto or brute; got {quote(engine)}")
-    return scores(model, **options)
-
-
 def _method(name: str, *options: Parameter) -> Question:
     """An approximate method. Those that fit parameters take a graph and labels; the others take a model."""
 
@@ -62,7 +54,7 @@ def _method(name: str, *options: Parameter) -> Question:
     return Question("estimate", solve, options=(*options, SEED, TIME_LIMIT))
 
 
-SCORES = Question("scores", _scores, options=(ENGINE, TIME_LIMIT))
+SCORES = Question("scores", scores, options=(ENGINE, TIME_LIMIT))
 OPTIMUM = Question("optimum", optimum, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
 POSTERIOR = Question(
     "posterior",

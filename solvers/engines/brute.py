@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from ..models import Model
+from ..clock import Clock
+from ..errors import InputError
+from ..models import Lp, Model
+
+MAX_NODES = 200
 
 
 def assignments(model: Model) -> Iterator[tuple[int, ...]]:
@@ -26,3 +30,26 @@ def assignments(model: Model) -> Iterator[tuple[int, ...]]:
 def table(model: Model) -> Iterator[tuple[tuple[int, ...], Fraction]]:
     """Every assignment with its objective or its joint probability."""
     return ((z, model.definition(z)) for z in assignments(model))
+
+
+def stationary_point(model: Lp, clock: Clock) -> list[list[Fraction]]:
+    """The scores at which each derivative of Eq. 1 is 0, by Gauss-Jordan elimination."""
+    n, classes = model.graph.nodes, range(model.classes)
+    if n > MAX_NODES:
+        raise InputError(f"engine: brute takes at most {MAX_NODES} nodes; use auto")
+    # ∂Q/∂f_i = f_i − y_i + 2λ Σ_j x_ij (f_i − f_j). Each row holds the factors of f, and then y_i.
+    rows = [
+        [Fraction(i == j) for j in range(n)] + [Fraction(label == k) for k in classes]
+        for i, label in enumerate(model.label_list())
+    ]
+    for u, v, weight in model.graph:
+        for i, j in (u, v), (v, u):
+            rows[i][i] += 2 * model.lam * weight
+            rows[i][j] -= 2 * model.lam * weight
+    for i in range(n):
+        pivot = rows[i] = [x / rows[i][i] for x in rows[i]]  # The matrix is positive definite.
+        for j, row in enumerate(rows):
+            clock.check()
+            if j != i and row[i]:
+                rows[j] = [x - row[i] * y for x, y in zip(row, pivot, strict=True)]
+    return [row[n:] for row in rows]

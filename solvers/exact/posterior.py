@@ -24,7 +24,6 @@ from .answers import UNDEFINED, Status
 ENGINES = ("auto", "brute", "sweep", "elimination")
 MAX_TOGETHER = 5_000
 """Nodes, for the table of nodes × nodes."""
-MAX_BRUTE = 200
 FEW_FACTORS = 10**7
 """`brute` multiplies this many in some seconds."""
 
@@ -136,13 +135,13 @@ def _answer(model: Plsbm | Lsbm, engine: str, pins: Pins, sums: Sums, exact: boo
 def _few_factors(model: Plsbm | Lsbm) -> bool:
     """Very uneven sizes leave few assignments, even on a dense graph."""
     n = model.graph.nodes
-    return n <= MAX_BRUTE and assignments(n, model.classes, model.sizes) * n * n <= FEW_FACTORS
+    return n <= brute.MAX_NODES and assignments(n, model.classes, model.sizes) * n * n <= FEW_FACTORS
 
 
 def _by_definition(model: Plsbm | Lsbm, exact: bool, together: bool, clock: Clock) -> Posterior:
     n = model.graph.nodes
-    if n > MAX_BRUTE:
-        raise InputError(f"engine: brute takes at most {MAX_BRUTE} nodes; use auto")
+    if n > brute.MAX_NODES:
+        raise InputError(f"engine: brute takes at most {brute.MAX_NODES} nodes; use auto")
     evidence, nodes, pairs = Fraction(0), np.zeros((n, model.classes), object), np.zeros((n, n), object)
     for z, joint in brute.table(model):
         clock.check()

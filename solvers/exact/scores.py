@@ -10,11 +10,13 @@ from typing import Any, Literal
 import numpy as np
 
 from ..clock import Clock, OutOfTime
+from ..engines import brute
+from ..errors import InputError
 from ..limits import TIME_LIMIT
 from ..models import Lp
-from ..models.fields import spell
+from ..models.fields import quote, spell
 from .enclosure import TOLERANCE, Laplacian
-from .linear import solve_integers
+from .linear import solve_linear
 from .star_mesh import Floats, Mask
 
 EXACT_NODES = 500
@@ -51,7 +53,7 @@ class Scores:
         return line | {"argmax": list(map(list, self.argmax))}
 
 
-def scores(model: Lp, *, time_limit: float | None = TIME_LIMIT) -> Scores:
+def scores(model: Lp, *, engine: str = "auto", time_limit: float | None = TIME_LIMIT) -> Scores:
     """(I + 2λL)⁻¹Y, and each node's set of best classes.
 
     >>> from lpsbm.solvers import Graph, Lp
@@ -60,10 +62,12 @@ def scores(model: Lp, *, time_limit: float | None = TIME_LIMIT) -> Scores:
     """
     clock = Clock(time_limit)
     y = model.labels[:, None] == np.arange(model.classes)
+    if engine not in ("auto", "brute"):
+        raise InputError(f"engine: lp is a linear system, which takes auto or brute; got {quote(engine)}")
     try:
-        exact = _fractions(model, y, clock)
+        exact = brute.stationary_point(model, clock) if engine == "brute" else _fractions(model, y, clock)
     except OutOfTime:
-        exact = None
+        return Scores(model, "stopped", y.astype(float), np.ones_like(y), 1.0, STOPPED)
     if exact is not None:
         best = np.array([[x == top for x in row] for row, top in zip(exact, map(max, exact), strict=True)])
         return Scores(model, "solved", tuple(map(tuple, exact)), best)
@@ -91,4 +95,6 @@ def _fractions(model: Lp, y: Mask, clock: Clock) -> list[list[Fraction]] | None:
         return None
     matrix = weights.astype(object) * -coupling.numerator
     np.fill_diagonal(matrix, np.array(diagonal, object))
-    return solve_integers(matrix, y.astype(int).astype(object) * coupling.denominator, clock)
+    if not clock.left:  # FLINT cannot be interrupted, but within these limits it takes under a second.
+        return None
+    return solve_linear(matrix.tolist(), (y.astype(int).astype(object) * coupling.denominator).tolist())

@@ -115,3 +115,11 @@ def test_any_linear_system(n, data):
             solve_linear(a, b)
     else:
         assert (np.array(a, object) @ np.array(solve_linear(a, b), object)).tolist() == b
+
+
+def test_brute_is_a_second_opinion(monkeypatch):
+    graph = Graph(5, [(0, 1, "1/3"), (1, 2, 2), (0, 2, 10**30), (3, 4, 0)])
+    model = Lp(graph, classes=3, labels=[0, None, 2, 1, None], lam="2/7")
+    expected = scores(model).fields()
+    monkeypatch.setattr("lpsbm.solvers.exact.scores.solve_linear", None)
+    assert scores(model, engine="brute").fields() == expected
