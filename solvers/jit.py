@@ -1,6 +1,5 @@
 """Numba, set up once for every kernel."""
 
-import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from .clock import Clock
+from .clock import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,21 +33,14 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
-class _Stopwatch(event.Listener):  # type: ignore[misc]
+class _StopClocks(event.Listener):  # type: ignore[misc]
     """Keeps the time spent on compiling out of every time limit."""
 
-    def __init__(self) -> None:
-        self.depth, self.since = 0, 0.0
-
     def on_start(self, _: object) -> None:
-        if not self.depth:
-            self.since = time.monotonic()
-        self.depth += 1
+        compiling.__enter__()
 
     def on_end(self, _: object) -> None:
-        self.depth -= 1
-        if not self.depth:
-            Clock.compiling += time.monotonic() - self.since
+        compiling.__exit__()
 
 
-event.register("numba:compiler_lock", _Stopwatch())
+event.register("numba:compiler_lock", _StopClocks())

@@ -5,19 +5,7 @@ from typing import cast
 
 from .interface import Engine
 
-CAPACITY = 2**44
-"""Energies up to this size leave room for exact sums in a double."""
-
-ENGINES: dict[str, int | None] = {
-    "cpsat": CAPACITY,
-    "ilp": 2**24,  # CBC works to a relative tolerance of about 1e-7.
-    "sweep": CAPACITY,
-    "elimination": CAPACITY,
-    "mincut": None,
-    "dolls": CAPACITY,
-    "buckets": CAPACITY,
-}
-"""Each engine's module, and the largest energy that it adds exactly (`None` for any)."""
+ENGINES = ("cpsat", "ilp", "sweep", "elimination", "mincut", "dolls", "buckets")
 
 
 def load(name: str) -> Engine:

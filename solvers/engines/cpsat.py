@@ -11,7 +11,12 @@ from ortools.sat.python import cp_model
 from ..clock import Clock, OutOfTime
 from ..errors import EngineError
 from ..models.energy import Energy
+from .interface import CAPACITY as CAPACITY
 from .interface import Found, Request
+
+
+def refusal(energy: Energy) -> None:
+    """It takes every energy."""
 
 
 def search(energy: Energy, request: Request) -> Found:

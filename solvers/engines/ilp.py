@@ -23,6 +23,13 @@ from .interface import Found, Request
 
 Row = tuple[int, ...]
 
+CAPACITY = 2**24
+"""The solver works to a relative tolerance of about 1e-7."""
+
+
+def refusal(energy: Energy) -> None:
+    """It takes every energy."""
+
 
 def search(energy: Energy, request: Request) -> Found:
     problem, x = formulate(energy, request.clock)

@@ -1,5 +1,6 @@
 """What an engine is asked, and what it answers."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -7,6 +8,9 @@ from typing import NamedTuple, Protocol
 from ..clock import Clock
 from ..models.energy import Energy
 from ..models.fields import Ints
+
+CAPACITY = 2**44
+"""Energies up to this size leave room for exact sums in a double."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,34 @@ class Found(NamedTuple):
     """Whether the rows hold every assignment within the slack. They may hold others too."""
     ties: int | None = None
     """How many assignments attain the minimum, if that is known without listing them."""
+    engine: str = "auto"
+    """The engine that proved the minimum. `auto` fills this in."""
+
+
+class Cost(NamedTuple):
+    """The seconds that an engine expects to take."""
+
+    likely: float = math.inf
+    least: float = 0.0
+    """It is not worth starting before the others have taken this long."""
+
+    @property
+    def certain(self) -> bool:
+        return self.least == self.likely
 
 
 class Engine(Protocol):
-    """An engine is a module with this function. It may raise `OutOfTime` before it has found anything,
-    and raises `InputError` for an energy that it cannot take."""
+    """An engine is a module with these members. Only `search` may load a compiler."""
 
-    def search(self, energy: Energy, request: Request) -> Found: ...
+    CAPACITY: int | None
+    """The largest energy that it adds exactly, or `None` for any."""
+
+    def refusal(self, energy: Energy) -> str | None:
+        """Why it cannot take this energy, as the words that follow its name."""
+
+    def cost(self, energy: Energy, within: float, clock: Clock) -> Cost:
+        """Only the engines that `auto` schedules need this. One that has to plan in order to know its cost
+        may answer ∞ for more than `within` seconds."""
+
+    def search(self, energy: Energy, request: Request) -> Found:
+        """It reads the clock often, and may raise `OutOfTime` before it has found anything."""

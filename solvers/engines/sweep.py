@@ -9,19 +9,31 @@ from itertools import product
 
 import numpy as np
 
-from ..errors import InputError
+from ..clock import Clock
 from ..models.energy import Energy, Table, tally
 from ..models.fields import Ints
-from .interface import Found, Request
+from .interface import CAPACITY as CAPACITY
+from .interface import Cost, Found, Request
 
 BLOCK = 2**16
 MAX_STATES = 2**36
+SECONDS_PER_STATE = 4e-9
+
+
+def refusal(energy: Energy) -> str | None:
+    n, k = energy.nodes, energy.classes
+    if n > 64 or k**n > MAX_STATES or k ** (n - n // 2) * n * k > 2**27:
+        return f"visits all {k}^{n} assignments, which is too many"
+    return None
+
+
+def cost(energy: Energy, within: float, clock: Clock) -> Cost:
+    seconds = SECONDS_PER_STATE * energy.classes**energy.nodes
+    return Cost(seconds, seconds)
 
 
 def search(energy: Energy, request: Request) -> Found:
     n, k = energy.nodes, energy.classes
-    if n > 64 or k**n > MAX_STATES or k ** (n - n // 2) * n * k > 2**27:
-        raise InputError(f"engine: sweep visits all {k}^{n} assignments, which is too many; use auto")
     left, x = _states(n // 2, k)
     right, y = _states(n - n // 2, k)
     split = n // 2 * k

@@ -37,7 +37,9 @@ def compress(costs: Table, ranges: Table, capacity: int) -> Prices:
     step = _common_step(costs, ranges, capacity)
     if step is not None:
         multiples, remainders = step
-        prices = stack(multiples, compress(remainders, ranges, room(multiples, ranges, capacity)), ranges)
+        prices = stack(
+            multiples, compress(remainders, ranges, fine_capacity(multiples, ranges, capacity)), ranges
+        )
         if spread(prices.rows, ranges) <= capacity:
             return prices
     return (_round_logs if isinstance(costs[0], Log) else _round_integers)(costs, ranges, capacity // 4)
@@ -48,7 +50,8 @@ def spread(prices: Table, ranges: Table) -> int:
     return int(np.max(abs(prices) @ ranges))
 
 
-def room(coarse: Table, ranges: Table, capacity: int) -> int:
+def fine_capacity(coarse: Table, ranges: Table, capacity: int) -> int:
+    """The capacity that is left for prices which only break the ties of `coarse`."""
     return capacity // (2 * spread(coarse, ranges) + 1)
 
 

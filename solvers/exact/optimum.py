@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ..clock import Clock, OutOfTime, Progress
-from ..engines import CAPACITY, ENGINES, brute, load
-from ..engines.choice import Attempt, choose, obvious
-from ..engines.interface import Found, Request
+from ..clock import Clock, Progress
+from ..engines import ENGINES, brute, load, schedule
+from ..engines.interface import CAPACITY, Found, Request
 from ..errors import EngineError, InputError
 from ..limits import LISTED_CELLS, MAX_CELLS, MAX_DIGITS, MAX_SOLUTIONS, TIME_LIMIT
 from ..models import Log, Model
@@ -53,77 +53,69 @@ def optimum(
     if engine != "auto" and engine not in ENGINES:
         raise InputError(f"engine: expected one of auto, brute, {', '.join(ENGINES)}; got {quote(engine)}")
     exact = model.energy()
-    engine = obvious(exact) if engine == "auto" else engine
-    pricing = Pricing(exact, ENGINES.get(engine, CAPACITY))
-    return _Run(model, engine, pricing, clock).answer(limit)
+    engine = schedule.obvious(exact) if engine == "auto" else engine
+    pricing = Pricing(exact, CAPACITY if engine == "auto" else load(engine).CAPACITY)
+    return _Decision(model, engine, pricing, clock).answer(limit)
 
 
-class _Run:
+class _Decision:
+    """Turns what engines say about priced energies into what is true of the model."""
+
     def __init__(self, model: Model, engine: str, pricing: Pricing, clock: Clock) -> None:
-        self.model, self.engine, self.pricing, self.clock = model, engine, pricing, clock
-        self.auto = engine == "auto"
-        self.searched: Energy | None = None
-        """The energy that `engine` last ran on. With other prices, another engine may suit."""
+        self.model, self.requested, self.pricing, self.clock = model, engine, pricing, clock
+        self.engine = engine
+        """The one that gave the latest answer."""
+        self._reported = -math.inf
 
     def answer(self, limit: int) -> Optimum:
-        candidates = limit
-        most = max(1, MAX_CELLS // self.model.graph.nodes)
+        """Search until the candidates decide. While they do not, refine the prices or else list more."""
+        candidates, most = limit, max(1, MAX_CELLS // self.model.graph.nodes)
         earlier = start = None
         while True:
-            pricing = self.pricing
-            found, minimum = self._search(pricing.energy, pricing.slack, min(candidates, most), start)
-            if found.bound < minimum:
+            found, proved = self._search(
+                self.pricing.energy, self.pricing.slack, min(candidates, most), start
+            )
+            if not proved:
                 found = earlier or found
                 return self.stopped(found.assignments, found.bound)
             value, ties, scored = self._best(found.assignments)
-            found = _first(found, scored)
-            if pricing.exact and len(ties) < len(found.assignments):
-                raise EngineError(f"{self.engine}: the assignments that it found tied have different values")
-            if _impossible(value) and (pricing.exact or pricing.slack):
-                return Optimum(self.model, "undefined", self.engine, message=UNDEFINED)
-            # Rounded prices can hide a better assignment among those that were not listed.
-            if (
-                found.complete
-                or pricing.exact
-                or (len(ties) >= limit and self._withstands_probes(ties[:1], found))
-            ):
-                count = len(ties) if found.complete else found.ties if pricing.exact else None
-                count = None if count and count >= _UNPRINTABLE else count
-                complete = found.complete and len(ties) <= limit
-                return Optimum(
-                    self.model, "solved", self.engine, value, _sorted(ties[:limit]), complete, count
-                )
+            if answer := self._decide(_first(found, scored), value, ties, limit):
+                return answer
             start = ties[0]
-            if self.clock.left and (finer := pricing.finer(start)):
+            if self.clock.left and (finer := self.pricing.finer(start)):
                 self.pricing, earlier = finer, None
             elif self.clock.left and candidates < most:
                 earlier, candidates = found._replace(assignments=ties[:1]), candidates * 16
             else:
                 return self.stopped(ties[:1], found.bound)
 
-    def _search(self, energy: Energy, slack: int, limit: int, start: Ints | None = None) -> tuple[Found, int]:
-        """What the first engine to finish found within the slack of its best, and that best energy."""
-        chooses = self.auto and energy is not self.searched
-        self.searched, bound = energy, 0
+    def _decide(self, found: Found, value: Value, ties: Ints, limit: int) -> Optimum | None:
+        """The answer, if the best of the candidates, which are `ties`, are sure to be optimal."""
+        exact = self.pricing.exact
+        if exact and len(ties) < len(found.assignments):
+            raise EngineError(f"{self.engine}: the assignments that it found tied have different values")
+        if _impossible(value) and (exact or self.pricing.slack):
+            return Optimum(self.model, "undefined", self.engine, message=UNDEFINED)
+        # Rounded prices can hide a better assignment among those that were not listed.
+        if not (found.complete or exact or (len(ties) >= limit and self._withstands_probes(ties[:1], found))):
+            return None
+        count = len(ties) if found.complete else found.ties if exact else None
+        count = None if count and count >= _UNPRINTABLE else count
+        complete = found.complete and len(ties) <= limit
+        return Optimum(self.model, "solved", self.engine, value, _sorted(ties[:limit]), complete, count)
 
-        def report(z: Ints, proved: int) -> None:
-            if self.clock.progress and energy is self.pricing.energy:
-                self._report(z, max(bound, proved))
+    def _search(
+        self, energy: Energy, slack: int, limit: int, start: Ints | None = None
+    ) -> tuple[Found, bool]:
+        """What the engine found within the slack of its best, and whether that is the proved minimum."""
+        request = Request(slack, limit, self.clock, start=start)
+        if self.clock.progress and energy is self.pricing.energy:
+            request = replace(request, report=self._report)
+        found = schedule.run(self.requested, energy, request)
+        self.engine = found.engine
+        return self._checked(energy, slack, found)
 
-        for name, seconds in choose(energy, self.clock) if chooses else [Attempt(self.engine)]:
-            self.engine, engine = name, load(name)  # The import is no part of the attempt.
-            clock = self.clock.within(seconds)
-            try:
-                found = engine.search(energy, Request(slack, limit, clock, report, start))
-            except OutOfTime:
-                found = Found(_any_assignment(self.model) if start is None else start[None], 0)
-            found, minimum = self._checked(energy, slack, found._replace(bound=max(found.bound, bound)))
-            start, bound = found.assignments[0], found.bound
-            if found.complete or clock.left or not self.clock.left:
-                break
-        return found, minimum
-
-    def _checked(self, energy: Energy, slack: int, found: Found) -> tuple[Found, int]:
+    def _checked(self, energy: Energy, slack: int, found: Found) -> tuple[Found, bool]:
         rows, sizes = found.assignments, self.model.sizes
         if not len(rows) or rows.min() < 0 or rows.max() >= energy.classes:
             raise EngineError(f"{self.engine}: it returned no assignment, or one with an unknown class")
@@ -137,7 +129,7 @@ class _Run:
         minimum = int(energies.min())
         if found.bound > minimum:
             raise EngineError(f"{self.engine}: an assignment that it returned is below its own bound")
-        return found._replace(assignments=rows[energies <= minimum + slack]), minimum
+        return found._replace(assignments=rows[energies <= minimum + slack]), found.bound == minimum
 
     def _parts(self, rows: Ints) -> Iterator[Ints]:
         """The rows, or as many as there is time for."""
@@ -179,26 +171,29 @@ class _Run:
         )
 
     def _report(self, z: Ints, bound: int) -> None:
-        state = self.stopped(z[None], bound)
+        if self.clock.elapsed < self._reported + 0.2:
+            return
+        state, self._reported = self.stopped(z[None], bound), self.clock.elapsed
         if self.clock.progress and state.value is not None and state.bound is not None:
             self.clock.progress(f"{self.engine}: best {_short(state.value)}, bound {_short(state.bound)}")
 
 
 def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
-    if len(model.graph.ends) > 10_000 or model.graph.nodes > 200:
+    if len(model.graph.ends) > 10_000 or model.graph.nodes > brute.MAX_NODES:
         raise InputError("engine: brute takes at most 200 nodes and 10,000 edges; use auto")
     best: Fraction | None = None
     ties: list[Assignment] = []
     count = 0
     for z, value in brute.table(model):
         if best is not None and not clock.left:
-            run = _Run(model, "brute", Pricing(model.energy(), CAPACITY), clock)
-            return run.stopped(np.array(ties), 0)
+            decision = _Decision(model, "brute", Pricing(model.energy(), CAPACITY), clock)
+            return decision.stopped(np.array(ties), 0)
         if best is None or value * model.sense < best * model.sense:
             best, ties, count = value, [], 0
         if value == best:
             count += 1
-            ties += [z] * (count <= limit)
+            if count <= limit:
+                ties.append(z)
     assert best is not None
     if model.logarithmic and not best:
         return Optimum(model, "undefined", "brute", message=UNDEFINED)
@@ -224,12 +219,6 @@ def _rows_in(cells: int, model: Model) -> int:
 
 def _impossible(value: Value) -> bool:
     return isinstance(value, Log) and value.zeros > 0
-
-
-def _any_assignment(model: Model) -> Ints:
-    return (
-        np.maximum(model.labels, 0) if model.sizes is None else np.repeat(range(model.classes), model.sizes)
-    )[None]
 
 
 def _sorted(rows: Ints) -> tuple[Assignment, ...]:

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..engines import CAPACITY
+from ..engines.interface import CAPACITY
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
 from ..models.graph import numbered
 from ..models.logs import Log
-from .compression import Prices, approximate, compress, room, spread, stack
+from .compression import Prices, approximate, compress, fine_capacity, spread, stack
 
 
 class Pricing:
@@ -33,7 +33,7 @@ class Pricing:
             self._step = (
                 math.gcd(*(int(np.gcd.reduce(t, axis=None, initial=0)) for t, _ in exact.terms())) or 1
             )
-            largest = sum(t.max(axis=1).astype(object) @ uses for t, uses in exact.terms()) // self._step
+            largest = exact.ceiling // self._step
             if capacity is None or largest <= capacity:
                 self.energy = exact.map(
                     lambda t: (t // self._step).astype(np.int64 if largest < 2**62 else object)
@@ -48,7 +48,7 @@ class Pricing:
         # A factor of 0 outweighs all the others, so their count is the coarsest level.
         zeros = np.array([-cost.zeros if isinstance(cost, Log) else 0 for cost in costs], object)
         self._costs = np.array([cost.finite for cost in costs], object) if zeros.any() else costs
-        self._finite = compress(self._costs, ranges, room(zeros, ranges, capacity))
+        self._finite = compress(self._costs, ranges, fine_capacity(zeros, ranges, capacity))
         prices = stack(zeros, self._finite, ranges)
         self.exact = len(prices.rows) == 1
         if spread(prices.rows, ranges) > 16 * CAPACITY:

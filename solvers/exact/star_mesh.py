@@ -39,9 +39,9 @@ def eliminate(graph: Graph, lam: Fraction, y: Mask, clock: Clock, work: float = 
 
     Gives up past `work` multiplications, the memory limit, or half of the time that is left.
     """
-    room = MEMORY // _BYTES_PER_LINK - len(graph.ends) - y.size
+    spare_links = MEMORY // _BYTES_PER_LINK - len(graph.ends) - y.size
     work -= 20 * (len(graph.ends) + y.size)
-    if min(room, work) < 0:
+    if min(spare_links, work) < 0:
         return None
     clock = clock_share(clock, 1 / 2)
     with localcontext(prec=80, Emax=MAX_EMAX, Emin=MIN_EMIN):
@@ -63,14 +63,14 @@ def eliminate(graph: Graph, lam: Fraction, y: Mask, clock: Clock, work: float = 
             totals[i] = sum(links[i].values(), sources[i, -1])
             work -= degree * (degree / 2 + y.shape[1])
             for place, (j, link) in enumerate(around):
-                if min(room, work) < 0 or not clock.left:
+                if min(spare_links, work) < 0 or not clock.left:
                     return None
                 share, row = link / totals[i], links[j]
                 sources[j] += share * sources[i]
-                room += len(row)
+                spare_links += len(row)
                 for k, other in around[:place]:
                     row[k] = links[k][j] = row.get(k, 0) + share * other
-                room -= len(row)
+                spare_links -= len(row)
                 del row[i]
             for j, _ in around:
                 heapq.heappush(queue, (len(links[j]), j))

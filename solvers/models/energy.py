@@ -14,7 +14,7 @@ from .logs import Log
 Table = NDArray[Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Energy:
     """E(z) = Σ_i u_i(z_i) + Σ_edges T_ij(z_i, z_j) + g(sizes of z), up to a constant and a positive scale.
 
@@ -57,11 +57,23 @@ class Energy:
         return np.asarray(self.edge_tables.any(axis=(1, 2)))[self.edge_kinds]
 
     @cached_property
-    def ordinary(self) -> int:
-        """A cost that only a few heavy edges exceed. A search sized to those would not see the others."""
+    def typical_cost(self) -> int:
+        """Four times the upper quartile of the edges' costs. Heuristics cut heavier edges down to this, since
+        a step or a temperature that suited those would be blind to the others."""
         costs = self.edge_tables.max(axis=(1, 2), initial=0)[self.edge_kinds]
         costs = np.sort(costs[costs > 0])
         return 4 * int(costs[len(costs) * 3 // 4]) if len(costs) else 0
+
+    @property
+    def ceiling(self) -> int:
+        """The sum of every term's largest entry, when the tables hold integers. No energy is higher."""
+        return sum(int(table.max(axis=1).astype(object) @ uses) for table, uses in self.terms())
+
+    def any_assignment(self) -> Ints:
+        """One that keeps the sizes. Where those are free, each node has its own cheapest class."""
+        if self.sizes is None:
+            return np.asarray(self.node_tables.argmin(axis=1)[self.node_kinds])
+        return np.repeat(range(self.classes), self.sizes)
 
     def map(self, convert: Callable[[Table], Table]) -> "Energy":
         return replace(

@@ -14,7 +14,7 @@ from ..models import Log
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
 from ..models.logs import coprime_bases
-from .bits import Bits, has_zeros, joined
+from .bits import Bits, has_zeros, joined, paired, parts
 from .interface import OutOfReach
 
 MAX_BITS = 2**20
@@ -54,10 +54,10 @@ class Doubles(Arithmetic):
         self.ring = Semiring(np.multiply, np.add, 0.0, 1.0, self._settle)
 
     def weights(self, costs: Table, uses: Ints) -> Table:
-        parts = self.bits.split(costs * (uses > 0)[:, None])
-        if abs(parts.real).max(initial=0) > 1000:
+        coarse, rest = parts(self.bits.split(costs * (uses > 0)[:, None]))
+        if abs(coarse).max(initial=0) > 1000:
             raise FloatingPointError
-        return np.asarray(np.exp2(-parts.real) * np.exp2(-parts.imag))
+        return np.asarray(np.exp2(-coarse) * np.exp2(-rest))
 
     def log(self, total: Any) -> Log:
         return Log.of(Fraction(total)) - Log({2: self.scale})
@@ -85,40 +85,40 @@ class Wide(Arithmetic):
         return self.bits.split(costs)
 
     def sum(self, weights: Table, axis: int) -> Table:
-        least = weights.real.min(axis=axis, keepdims=True)
+        least = parts(weights)[0].min(axis=axis, keepdims=True)
         return _cost(least.squeeze(axis), _near(weights, least).sum(axis=axis))
 
     def log(self, total: Any) -> Log:
-        return self.bits.log(complex(total))
+        return self.bits.log(total)
 
     def shares(self, weights: Table) -> Table:
-        exponents = joined(weights.real.min(axis=1, keepdims=True) - weights)
+        exponents = joined(parts(weights)[0].min(axis=1, keepdims=True) - weights)
         plain = np.exp2(exponents - exponents.max(axis=1, keepdims=True))
         return np.asarray(plain / plain.sum(axis=1, keepdims=True))
 
     @staticmethod
     def _plus(a: Table, b: Table) -> Table:
-        least = np.minimum(a.real, b.real)
+        least = np.minimum(parts(a)[0], parts(b)[0])
         return _cost(least, _near(a, least) + _near(b, least))
 
     @staticmethod
     def _settle(table: Table) -> None:
-        whole = table.imag.round()
-        table.real += whole
-        table.imag -= whole
+        coarse, rest = parts(table)
+        whole = rest.round()
+        coarse += whole
+        rest -= whole
 
 
 def _near(costs: Table, least: Table) -> Table:
     """Weights in units of a cost near the least. Those that cannot show in a sum are raised, for speed."""
-    exponents = least - costs.real
-    exponents -= costs.imag
+    coarse, rest = parts(costs)
+    exponents = least - coarse
+    exponents -= rest
     return np.asarray(np.exp2(np.maximum(exponents, -500, out=exponents), out=exponents))
 
 
 def _cost(least: Table, weights: Table) -> Table:
-    costs = least.astype(complex)
-    costs.imag = -np.log2(weights)
-    return costs
+    return np.asarray(paired(least, -np.log2(weights)))
 
 
 class Leading:

@@ -1,12 +1,13 @@
 """Costs in bits, as a coarse part that doubles add exactly and a small rest.
 
-The two travel as the real and imaginary parts of one number. Two costs of 10¹⁵ bits then still have a
-difference that is good to the last place.
+Two costs of 10¹⁵ bits then still have a difference that is good to the last place. NumPy's complex type is
+the one pair of doubles that it adds and passes to BLAS, so that holds them; only this module knows it.
 """
 
 import math
 from fractions import Fraction
 from itertools import starmap
+from typing import Any
 
 import numpy as np
 
@@ -42,18 +43,18 @@ class Bits:
             raise InputError("parameters: they are too extreme for a posterior on a graph this large")
 
     def split(self, costs: Table) -> Table:
-        """Entries of `energy`, or sums of them, as coarse + rest · i."""
+        """Entries of `energy`, or sums of them, in two parts."""
         shift = POINT - self._places
-        coarse = (costs + (1 << shift - 1)) >> shift
-        rest = costs - (coarse << shift)
-        return np.asarray(coarse.astype(float) * 2.0**-self._places + rest.astype(float) * 2.0**-POINT * 1j)
+        high = (costs + (1 << shift - 1)) >> shift
+        low = costs - (high << shift)
+        return np.asarray(paired(high.astype(float) * 2.0**-self._places, low.astype(float) * 2.0**-POINT))
 
-    def log(self, cost: complex) -> Log:
+    def log(self, cost: Any) -> Log:
         """The logarithm of the weight that has this cost."""
-        whole = round(cost.real + cost.imag)
+        whole = round(joined(cost))
         zeros = round(whole / self._zero)
-        rest = Log.of(Fraction(2.0 ** (whole - cost.real - cost.imag)))
-        return Log({0: zeros, 2: zeros * self._zero - whole}) + rest
+        fraction = Log.of(Fraction(2.0 ** joined(whole - cost)))
+        return Log({0: zeros, 2: zeros * self._zero - whole}) + fraction
 
 
 def has_zeros(exact: Energy) -> bool:
@@ -61,9 +62,21 @@ def has_zeros(exact: Energy) -> bool:
     return any(cost.zeros for table in tables for cost in table.flat)
 
 
-def joined(costs: Table) -> Table:
+def paired(coarse: Any, rest: Any) -> Any:
+    """Costs from their two parts. Sums and differences of them keep the parts apart."""
+    costs = np.array(coarse, complex)
+    costs.imag = rest
+    return costs[()]
+
+
+def parts(costs: Any) -> tuple[Any, Any]:
+    """The coarse parts and the rests. Those of an array are views of it."""
+    return costs.real, costs.imag
+
+
+def joined(costs: Any) -> Any:
     """The two parts in one double. It is accurate once the coarse part is small."""
-    return costs.real + costs.imag if costs.dtype.kind == "c" else costs
+    return costs.real + costs.imag if np.iscomplexobj(costs) else costs
 
 
 def _priced(exact: Energy, zero: int) -> Energy:

@@ -23,10 +23,10 @@ def choose(energy: Energy, engine: str, exact: bool, together: bool, clock: Cloc
     else:
         bits = Bits(energy)
         offer = None if engine == "elimination" else sweep.offer(bits, together, clock)
-        rival = offer.seconds if offer else math.inf
-        if engine != "sweep" and rival > AT_ONCE:
+        to_beat = offer.seconds if offer else math.inf
+        if engine != "sweep" and to_beat > AT_ONCE:
             offer = (
-                elimination.offer([Doubles(bits), Wide(bits)], together, min(within, rival), clock) or offer
+                elimination.offer([Doubles(bits), Wide(bits)], together, min(within, to_beat), clock) or offer
             )
     if offer is None:
         soon = f" and in under {within:,.0f} s" if within < math.inf else ""

@@ -17,7 +17,7 @@ from ..clock import Clock
 from ..engines.elimination.tables import Meter
 from ..limits import MEMORY
 from ..models.energy import Table
-from .bits import UNSEEN, Bits, joined
+from .bits import UNSEEN, Bits, joined, paired
 from .groups import Groups, Part, assignments
 from .interface import Offer, Sums
 
@@ -86,7 +86,7 @@ class _Sweep:
     def __init__(self, bits: Bits, together: bool, meter: Meter) -> None:
         self.bits, self.meter = bits, meter
         cells = bits.energy.nodes * bits.energy.classes
-        self.unit, self.total = complex(2.0**200), 0.0
+        self.unit, self.total = paired(2.0**200, 0), 0.0
         self.singles = np.zeros(cells)
         self.pairs = np.zeros((cells, cells)) if together else None
         self.ceiling = math.inf
@@ -100,7 +100,7 @@ class _Sweep:
         singles, together = self.singles.reshape(n, k), None
         if self.pairs is not None:
             together = self.pairs.reshape(n, k, n, k).trace(axis1=1, axis2=3) / self.total
-        total = self.bits.log(self.unit - math.log2(self.total) * 1j)
+        total = self.bits.log(self.unit - paired(0, math.log2(self.total)))
         return Sums(total, singles / singles.sum(axis=1, keepdims=True), together)
 
     def _form(self) -> Table:
@@ -147,9 +147,9 @@ class _Sweep:
         """`sums` holds 2^scale times the tile's weights, by the assignments of each of `SIDES`."""
         rows = sums[0].sum(axis=1), sums[0].sum(axis=0), sums[1].sum(axis=0)
         total = rows[0].sum()
-        cost = complex(scale, -math.log2(total))
-        self.ceiling = min(self.ceiling, cost.real + cost.imag)
-        above = (cost - self.unit).real + (cost - self.unit).imag
+        cost = paired(scale, -math.log2(total))
+        self.ceiling = min(self.ceiling, float(joined(cost)))
+        above = float(joined(cost - self.unit))
         if above < 0:
             self._rescale(2.0**above)
             self.unit, above = cost, 0
@@ -188,6 +188,6 @@ def _least(costs: Table) -> float:
 def _weights(costs: Table, least: float) -> Table:
     exponents = joined(least + TOP - costs)
     if exponents.min() > BOTTOM:
-        return np.exp2(exponents, out=exponents)
+        return np.asarray(np.exp2(exponents, out=exponents))
     # Subnormal numbers are slow, in exp2 and in BLAS.
     return np.asarray(np.exp2(np.maximum(exponents, BOTTOM)) * (exponents > BOTTOM))

@@ -7,13 +7,13 @@ import numpy as np
 from ...jit import inline, kernel
 from ...models.energy import Energy, Table
 from ...models.fields import Ints
-from .machine import peek
+from .signals import cutoff
 
 
 class Annealer:
     def __init__(self, energy: Energy) -> None:
         self.energy = energy
-        n, k, ends = energy.nodes, energy.classes, energy.ends.ravel()
+        n, ends = energy.nodes, energy.ends.ravel()
         order = np.argsort(ends, kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=n))])
         self.arrays = (
@@ -24,20 +24,18 @@ class Annealer:
             energy.unary,
         )
         strength = energy.edge_tables.max(axis=(1, 2), initial=0)[energy.edge_kinds]
-        strength = np.minimum(strength, float(energy.ordinary))
+        strength = np.minimum(strength, float(energy.typical_cost))
         # About the spread of what one node's edges charge for a move.
         self.heat = (
             math.sqrt(2 * float(strength @ strength) / n) / 2 or float(energy.node_tables.max()) or 1.0
         )
-        self.start = (
-            energy.unary.argmin(axis=1) if energy.sizes is None else np.repeat(range(k), energy.sizes)
-        )
+        self.start = energy.any_assignment()
 
-    def run(self, steps: int, seed: int, stop: Ints) -> Ints:
-        """The best assignment met in one cooling. It ends early once `stop[0]` is negative."""
+    def run(self, steps: int, seed: int, signals: Ints) -> Ints:
+        """The best assignment met in one cooling. It ends early when it is halted."""
         fixed = self.energy.sizes is not None
         return _cool(
-            self.start.copy(), *self.arrays, self.energy.pair_table, fixed, self.heat, steps, seed, stop
+            self.start.copy(), *self.arrays, self.energy.pair_table, fixed, self.heat, steps, seed, signals
         )
 
 
@@ -64,14 +62,14 @@ def _cool(
     heat: float,
     steps: int,
     seed: int,
-    stop: Ints,
+    signals: Ints,
 ) -> Ints:
     n, classes = unary.shape
     # What each class would cost a node (`field`), and what it would cost any node in pairs (`crowd`).
     field, crowd = unary.copy(), np.zeros(classes, np.int64)
     best = z.copy()
     for i in range(n):
-        if peek(stop, 0) < 0:
+        if cutoff(signals) < 0:
             return best
         for k in range(classes):
             crowd[k] += pairs[z[i], k]
@@ -85,7 +83,7 @@ def _cool(
                 lowest = energy
                 for i in range(n):
                     best[i] = z[i]
-        if peek(stop, 0) < 0:
+        if cutoff(signals) < 0:
             break
         state = _next(state)
         i = j = step % n

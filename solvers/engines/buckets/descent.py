@@ -5,8 +5,9 @@ import numpy as np
 from ...jit import inline, kernel
 from ...models.energy import Table
 from ...models.fields import Ints
-from ..branching.hunt import HALT, Bag, keep, split_at, taken
-from ..branching.machine import LANES, fetch_min, greatest, load, peek, store
+from ..branching.intrinsics import LANES, fetch_min, greatest, load, store
+from ..branching.search import Solutions, keep, split_at, taken
+from ..branching.signals import CUTOFF, HALT, cutoff
 from .relaxation import SCALE
 from .tables import Tables
 
@@ -14,19 +15,19 @@ _TRIED = 2**62
 
 
 @kernel
-def descend(tables: Tables, sizes: Ints, roots: Table, fuel: int, bag: Bag) -> None:
-    """Search the tree of each row of sizes, and halt every thread after `fuel` visits."""
+def descend(tables: Tables, sizes: Ints, roots: Table, visits: int, solutions: Solutions) -> None:
+    """Search the tree of each row of sizes, and halt every thread after so many visits."""
     cells, starts, offsets, spans, members, strides = tables
-    n, classes, cutoff = len(starts) // 2, sizes.shape[1], bag.cutoff
+    n, classes, signals = len(starts) // 2, sizes.shape[1], solutions.signals
     lanes = np.empty(n * classes * LANES, cells.dtype)
     bounds, z = np.empty((n, classes), np.int64), np.zeros(n, np.int64)
     split = split_at(n, classes, len(sizes))
     for tree in range(len(sizes)):
         left, j, current = sizes[tree].copy(), n - 1, load(roots, tree * LANES)
         while j < n:
-            fuel -= 1
-            if fuel < 0:
-                fetch_min(cutoff, 0, HALT)
+            visits -= 1
+            if visits < 0:
+                fetch_min(signals, CUTOFF, HALT)
             base = j * classes * LANES
             for table in range(starts[2 * j + 1], starts[2 * j + 2]):
                 current = current - load(cells, _place(table, z, offsets, spans, members, strides))
@@ -43,7 +44,7 @@ def descend(tables: Tables, sizes: Ints, roots: Table, fuel: int, bag: Bag) -> N
 
             # On to the best untried class, here or further up.
             while j < n:
-                a, wanted = 0, peek(cutoff, 0)
+                a, wanted = 0, cutoff(signals)
                 if wanted < 0:
                     return
                 for k in range(1, classes):
@@ -54,10 +55,10 @@ def descend(tables: Tables, sizes: Ints, roots: Table, fuel: int, bag: Bag) -> N
                     j += 1
                     if j < n:
                         left[z[j]] += 1
-                elif j == split and taken(bag, tree, z, split, classes):
+                elif j == split and taken(solutions, tree, z, split, classes):
                     continue
                 elif j == 0:
-                    keep(bag, z, bound // SCALE)
+                    keep(solutions, z, bound // SCALE)
                 else:
                     current = load(lanes, (j * classes + a) * LANES)
                     left[a] -= 1

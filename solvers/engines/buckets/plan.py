@@ -8,7 +8,7 @@ from ...clock import Clock
 from ...limits import MEMORY
 from ...models.energy import Energy
 from ...models.fields import Ints
-from ..branching.machine import LANES
+from ..branching.intrinsics import LANES
 
 Scope = tuple[int, ...]
 

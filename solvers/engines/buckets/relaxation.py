@@ -11,7 +11,7 @@ from ...clock import Clock
 from ...jit import kernel
 from ...models.energy import Energy, Table, pair_counts
 from ...models.fields import Ints
-from ..branching.machine import LANES, least, load, store
+from ..branching.intrinsics import LANES, least, load, store
 
 SCALE = 3072
 """Costs are multiplied by this, so that they can be shared out among tables."""
@@ -30,7 +30,7 @@ class Relaxation:
     def __init__(self, energy: Energy, clock: Clock) -> None:
         self.energy, self.clock = energy, clock
         n, k = energy.nodes, energy.classes
-        self.top = SCALE * sum(int(table.max(axis=1) @ uses) for table, uses in energy.terms())
+        self.top = SCALE * energy.ceiling
         self.sizes, self.charges = np.array([energy.sizes or [n] * k]), np.zeros(1, np.int64)
         if energy.pair_table.any():
             self.sizes = _size_vectors(n, k)
@@ -40,7 +40,7 @@ class Relaxation:
             return
 
         uses = np.bincount(energy.edge_kinds, minlength=len(energy.edge_tables)) * float(SCALE)
-        tables = np.minimum(energy.edge_tables, energy.ordinary)
+        tables = np.minimum(energy.edge_tables, energy.typical_cost)
         means = tables.mean(axis=2)
         strengths = np.ptp(tables - means[:, :, None] - means[:, None, :], axis=(1, 2))
         unit = max(strengths @ uses / max(len(energy.ends), 1), SCALE)

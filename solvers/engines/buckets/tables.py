@@ -9,7 +9,7 @@ from ...clock import Clock
 from ...jit import kernel
 from ...models.energy import Table
 from ...models.fields import Ints
-from ..branching.machine import LANES, least, load, store
+from ..branching.intrinsics import LANES, least, load, store
 from .plan import Group, Plan, Scope
 from .relaxation import Relaxation
 

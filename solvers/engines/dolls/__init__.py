@@ -11,27 +11,47 @@ The last is a smaller problem of the same kind, a doll, and the same search solv
 ignores the sizes, so the search shifts the classes' prices towards those at which the sizes come out right.
 """
 
+import math
+
 import numpy as np
 
-from ...errors import InputError
+from ...clock import Clock, compiling
 from ...models.energy import Energy
-from ..branching.hunt import Bag, Hunt
-from ..interface import Found, Request
-from ..room import dolls_fit
-from .descent import descend, solve_dolls
-from .nest import prepare
+from ..branching import MAX_SIZE_VECTORS, features, seconds
+from ..interface import CAPACITY as CAPACITY
+from ..interface import Cost, Found, Request
+
+WEIGHTS = (-12.95, 0.17, 1.69, 0.27, -0.37, 0.13, -0.02, -0.54, 0.87, -0.91)
+
+
+def refusal(energy: Energy) -> str | None:
+    dolls = math.prod(size + 1 for size in energy.sizes or ())
+    if (energy.nodes * energy.classes) ** 2 > 2**21 or dolls > MAX_SIZE_VECTORS:
+        return "would need more tables than fit in memory"
+    return None
+
+
+def cost(energy: Energy, within: float, clock: Clock) -> Cost:
+    n = energy.nodes
+    if n * math.log2(energy.classes) <= 200:
+        return Cost(seconds(WEIGHTS, features(energy)), 0.004)
+    # Nearly all of a complete graph's cost follows from the sizes, which dolls sees.
+    return Cost(10, 0.004) if len(energy.ends) > 0.45 * n * n else Cost()
 
 
 def search(energy: Energy, request: Request) -> Found:
-    if not dolls_fit(energy):
-        raise InputError("engine: the tables of dolls would not fit in memory; use auto")
+    with compiling:
+        from ..branching.search import Search, Solutions
+        from .descent import descend, solve_dolls
+        from .nest import prepare
+
     n, k = energy.nodes, energy.classes
-    hunt = Hunt(energy, request)
-    hunt.anneal(n * n * (k - 1) * 5)
+    state = Search(energy, request)
+    state.anneal(n * n * (k - 1) * 5)
     order, unary, constant, nest, tasks = prepare(energy)
     ticket, spent, one = np.zeros(1, np.int64), np.zeros(n + 1, np.int64), np.zeros(1, np.int64)
-    idle = Bag(np.empty((0, 0), np.int16), one, one, 0, hunt.cutoff, np.empty(0, np.uint8))
-    if not hunt.run(lambda: solve_dolls(nest, unary * 0, tasks, ticket, spent, idle)):
-        return hunt.unfinished()
-    found = hunt.search(order, lambda bag: descend(nest, unary, np.int64(constant), tasks[-1], bag))
-    return found or hunt.unfinished()
+    unused = Solutions(np.empty((0, 0), np.int16), one, one, 0, state.signals, np.empty(0, np.uint8))
+    if not state.run(lambda: solve_dolls(nest, unary * 0, tasks, ticket, spent, unused)):
+        return state.unfinished()
+    found = state.descend(order, lambda kept: descend(nest, unary, np.int64(constant), tasks[-1], kept))
+    return found or state.unfinished()

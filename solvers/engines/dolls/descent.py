@@ -5,16 +5,19 @@ import numpy as np
 from ...jit import inline, kernel
 from ...models.energy import Table
 from ...models.fields import Ints
-from ..branching.hunt import Bag, keep, split_at, taken
-from ..branching.machine import LANES, below, fetch_add, first, least, load, peek, store, total
+from ..branching.intrinsics import LANES, below, fetch_add, first, least, load, store, total
+from ..branching.search import Solutions, keep, split_at, taken
+from ..branching.signals import cutoff
 from .nest import SCALE, Nest
 
 
 @kernel
-def solve_dolls(nest: Nest, nothing: Table, tasks: Ints, ticket: Ints, spent: Ints, bag: Bag) -> None:
-    """Solve ever larger dolls while that pays. One that is still unsolved only bounds nothing."""
-    nodes, classes = len(nest.couplings), len(nothing)
-    while peek(bag.cutoff, 0) >= 0:
+def solve_dolls(
+    nest: Nest, no_costs: Table, tasks: Ints, ticket: Ints, spent: Ints, solutions: Solutions
+) -> None:
+    """Solve ever larger dolls while that pays. A doll that is left unsolved gives no bound, which is safe."""
+    nodes, classes = len(nest.couplings), len(no_costs)
+    while cutoff(solutions.signals) >= 0:
         turn = fetch_add(ticket, 0, 1)
         if turn >= len(tasks) - 1:
             return
@@ -23,14 +26,14 @@ def solve_dolls(nest: Nest, nothing: Table, tasks: Ints, ticket: Ints, spent: In
         if spent[size - 1] >= float(classes) ** (nodes - size):
             fetch_add(ticket, 0, len(tasks))
             return
-        fetch_add(spent, size, descend(nest, nothing, np.int64(0), tasks[turn], bag))
+        fetch_add(spent, size, descend(nest, no_costs, np.int64(0), tasks[turn], solutions))
 
 
 @kernel
-def descend(nest: Nest, unary: Table, constant: np.int64, task: Ints, bag: Bag) -> int:
-    """Solve a doll, or for the whole problem fill the bag. Returns the number of visits."""
-    couplings, shifts, steps, strides, twins, dolls, potts, closed = nest
-    top, sizes, number, cutoff = task[0], task[1:-1], task[-1], bag.cutoff
+def descend(nest: Nest, unary: Table, constant: np.int64, task: Ints, solutions: Solutions) -> int:
+    """Solve a doll, or for the whole problem keep its solutions. Returns the number of visits."""
+    couplings, shifts, steps, strides, standins, dolls, potts, closed = nest
+    top, sizes, number, signals = task[0], task[1:-1], task[-1], solutions.signals
     whole, left = top == len(couplings), sizes.copy()
     classes, width = unary.shape
     # For each number of free nodes: what each class costs each of them, given the assigned ones.
@@ -54,7 +57,7 @@ def descend(nest: Nest, unary: Table, constant: np.int64, task: Ints, bag: Bag) 
         a = z[j] = z[j] + 1 if z[j] + 1 < classes else 0
         if left[a] == 0 or (potts and not whole and _mirrors(a, left, sizes)):
             continue
-        wanted = peek(cutoff, 0)
+        wanted = cutoff(signals)
         if wanted < 0:
             return visits
         if whole:
@@ -67,7 +70,7 @@ def descend(nest: Nest, unary: Table, constant: np.int64, task: Ints, bag: Bag) 
         for k in range(classes):
             cost += shifts[j, a, k] * left[k]
         shut = closed if left[a] == 0 else 0
-        inner = dolls[twins[number - strides[a]]]
+        inner = dolls[standins[number - strides[a]]]
         bound = cost + inner
         for i in range(0, j, LANES):
             low = load(costs, here + a * width + i) + load(couplings, row + a * width + i) + shut
@@ -84,12 +87,12 @@ def descend(nest: Nest, unary: Table, constant: np.int64, task: Ints, bag: Bag) 
                 cost -= left[k] * _reprice(costs, there + k * width, j, left[k], steps[j])
             bound = cost + inner + _cheapest(costs, there, j, classes, width)
 
-        if bound > ceiling or (j == split and taken(bag, 0, z, split, classes)):
+        if bound > ceiling or (j == split and taken(solutions, 0, z, split, classes)):
             left[a] += 1
         elif j == 0:
             left[a] += 1
             if whole:
-                keep(bag, z, cost // SCALE)
+                keep(solutions, z, cost // SCALE)
             else:
                 ceiling = cost - 1
         else:

@@ -7,7 +7,7 @@ import numpy as np
 from ...jit import kernel
 from ...models.energy import Energy, Table
 from ...models.fields import Ints
-from ..branching.machine import LANES
+from ..branching.intrinsics import LANES
 
 SCALE = 16
 """Costs are multiplied by this, so that prices can move by less than a unit."""
@@ -23,7 +23,7 @@ class Nest(NamedTuple):
     """By free nodes: how far a class's price moves for each node too many that prefers it."""
     strides: Ints
     """The sizes that are left, times these, are a doll's number."""
-    twins: Ints
+    standins: Ints
     """By number: the doll that is solved in place of this one."""
     dolls: Ints
     """By number: the optimum."""
@@ -47,7 +47,7 @@ def prepare(energy: Energy) -> tuple[Ints, Table, int, Nest, Ints]:
     order = _order(np.sqrt(np.square(couplings, dtype=float).mean(axis=(2, 3))), 1.5 * unary.std(axis=1))
     lower, free = np.tri(n, k=-1, dtype=np.int64)[:, None, None, :], np.arange(n).clip(1)
     couplings = couplings[order[:, None], order].transpose(0, 2, 3, 1) * lower
-    most = SCALE * (energy.ordinary + 4 * int(energy.pair_table.max()))
+    most = SCALE * (energy.typical_cost + 4 * int(energy.pair_table.max()))
     shifts = couplings.clip(-most, most).sum(axis=3) // free[:, None, None] * fixed
     couplings -= shifts[..., None] * lower
     variance = np.square(couplings.clip(-most, most), dtype=float).mean(axis=(1, 2)).sum(axis=1) / free
@@ -59,14 +59,14 @@ def prepare(energy: Energy) -> tuple[Ints, Table, int, Nest, Ints]:
     padded, own = np.zeros((n, k, k, width), dtype), np.zeros((k, width), dtype)
     padded[..., :n], own[:, :n] = couplings, unary[order].T
     potts = _is_potts(np.concatenate([energy.edge_tables, energy.pair_table[None]]))
-    strides, twins, tasks = _dolls(energy, potts)
-    dolls = np.full(len(twins), UNSOLVED)
+    strides, standins, tasks = _dolls(energy, potts)
+    dolls = np.full(len(standins), UNSOLVED)
     dolls[0] = 0
     return (
         order,
         own,
         constant,
-        Nest(padded, shifts, steps, strides, twins, dolls, potts, 2 * largest + 1),
+        Nest(padded, shifts, steps, strides, standins, dolls, potts, 2 * largest + 1),
         tasks,
     )
 
@@ -88,7 +88,7 @@ def _is_potts(tables: Ints) -> bool:
 
 
 def _dolls(energy: Energy, potts: bool) -> tuple[Ints, Ints, Ints]:
-    """Strides, twins, and a row for each doll to solve, smallest first: its nodes, sizes and number."""
+    """Strides, stand-ins, and a row for each doll to solve, smallest first: its nodes, sizes and number."""
     n, k = energy.nodes, energy.classes
     if energy.sizes is None:
         counts = np.arange(n + 1)
@@ -96,9 +96,9 @@ def _dolls(energy: Energy, potts: bool) -> tuple[Ints, Ints, Ints]:
     radices = np.array(energy.sizes) + 1
     strides, numbers = np.cumprod([1, *radices[:-1]]), np.arange(radices.prod())
     left = numbers[:, None] // strides % radices
-    twins = np.sort(left, axis=1)[:, radices.argsort().argsort()] @ strides if potts else numbers
-    tasks = np.column_stack([left.sum(axis=1), left, numbers])[twins == numbers][1:]
-    return strides, twins, tasks[tasks[:, 0].argsort(kind="stable")]
+    standins = np.sort(left, axis=1)[:, radices.argsort().argsort()] @ strides if potts else numbers
+    tasks = np.column_stack([left.sum(axis=1), left, numbers])[standins == numbers][1:]
+    return strides, standins, tasks[tasks[:, 0].argsort(kind="stable")]
 
 
 @kernel

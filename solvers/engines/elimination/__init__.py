@@ -4,37 +4,42 @@ NumPy only, so it never waits for a compiler. The posteriors fill the same table
 """
 
 import math
-from weakref import finalize
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...clock import Clock
 from ...errors import InputError
-from ...limits import MEMORY, TIME_LIMIT
+from ...limits import MEMORY
 from ...models.energy import Energy
-from ..interface import Found, Request
+from ..interface import CAPACITY as CAPACITY
+from ..interface import Cost, Found, Request
 from .plan import Plan, Rates, best_plan
 from .tables import Meter, Semiring, fill, size_costs
 from .ties import counted, listed
 
-_plans: dict[int, Plan] = {}
-"""By the identity of a living energy, so that `search` need not repeat the work of `cost`."""
+_plans: WeakKeyDictionary[Energy, Plan] = WeakKeyDictionary()
+"""Kept so that `search` need not repeat the work of `cost`."""
 
 
-def cost(energy: Energy, within: float = TIME_LIMIT, clock: Clock | None = None) -> float:
-    """About how many seconds `search` takes, or ∞ if that is more than `within` or it would not fit."""
+def refusal(energy: Energy) -> None:
+    """Only a plan tells whether the tables fit, so it is `search` that refuses."""
+
+
+def cost(energy: Energy, within: float, clock: Clock) -> Cost:
+    if within < 1 and np.count_nonzero(energy.coupled) > 5 * energy.nodes:
+        return Cost()  # Too dense to be worth a plan yet.
     rates = _rates(energy)
-    plan = best_plan(energy, rates, within, clock or Clock(None))
+    plan = best_plan(energy, rates, within, clock)
     if plan is None:
-        return math.inf
-    _plans[id(energy)] = plan
-    finalize(energy, _plans.pop, id(energy), None)
-    return plan.seconds(rates)
+        return Cost()
+    _plans[energy] = plan
+    return Cost(plan.seconds(rates), plan.seconds(rates))
 
 
 def search(energy: Energy, request: Request) -> Found:
     clock = request.clock
-    plan = _plans.get(id(energy)) or best_plan(energy, _rates(energy), math.inf, clock)
+    plan = _plans.get(energy) or best_plan(energy, _rates(energy), math.inf, clock)
     if plan is None:
         raise InputError(
             f"engine: elimination would need more than {MEMORY >> 30} GB for this problem; use auto"

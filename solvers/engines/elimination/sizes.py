@@ -43,11 +43,11 @@ class Sizes:
         if self.classes == 2 or not self.tracked:
             return np.arange(*self._span(nodes))
         if nodes not in self._codes:
-            codes, left, room = self.units[:1], np.array([nodes]), sum(self.caps)
+            codes, left, places = self.units[:1], np.array([nodes]), sum(self.caps)
             for k in reversed(range(1, self.classes)):
-                room -= self.caps[k]
+                places -= self.caps[k]
                 rest = left[:, None] - np.arange(min(nodes, self.caps[k]) + 1)
-                earlier, size = np.nonzero((rest >= 0) & (rest <= room))
+                earlier, size = np.nonzero((rest >= 0) & (rest <= places))
                 codes, left = codes[earlier] + size * self.units[k : k + 1], rest[earlier, size]
             self._codes[nodes] = codes
         return self._codes[nodes]

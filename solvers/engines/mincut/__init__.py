@@ -2,25 +2,24 @@
 
 import numpy as np
 
-from ...errors import InputError
 from ...models.energy import Energy
 from ..interface import Found, Request
 
+CAPACITY = None
 
-def applies(energy: Energy) -> bool:
-    if energy.classes != 2 or energy.sizes is not None or energy.pair_table.any():
-        return False
+
+def refusal(energy: Energy) -> str | None:
     t = energy.edge_tables
-    return bool((t[:, 0, 0] - t[:, 0, 1] <= t[:, 1, 0] - t[:, 1, 1]).all())
+    free = energy.classes == 2 and energy.sizes is None and not energy.pair_table.any()
+    if free and (t[:, 0, 0] - t[:, 0, 1] <= t[:, 1, 0] - t[:, 1, 1]).all():
+        return None
+    return (
+        "needs two classes of free sizes, edges that favour agreement, and no cost on pairs without an edge"
+    )
 
 
 def search(energy: Energy, request: Request) -> Found:
-    if not applies(energy):
-        raise InputError(
-            "engine: mincut needs two classes of free sizes, edges that favour agreement, "
-            "and no cost on pairs without an edge; use auto"
-        )
-    # Here, so that asking `applies` does not load SciPy and OR-Tools.
+    # Here, so that asking for a refusal does not load SciPy and OR-Tools.
     from .cuts import cuts_within
     from .flow import Network, saturate
 

@@ -1,7 +1,7 @@
 """Every minimum cut, from the residual network of a maximum flow (Picard and Queyranne).
 
 A cut costs the flow plus the residual capacity that leaves its source side. So the side of a cut within the
-slack is closed under the arcs that have more room than the slack. Once the network is merged, each node
+slack is closed under the arcs that have more capacity than the slack. Once the network is merged, each node
 stands for a group and those arcs have no cycle.
 """
 

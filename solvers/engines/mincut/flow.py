@@ -80,7 +80,9 @@ def saturate(network: Network, slack: int, clock: Clock) -> tuple[int, Network, 
             break
         clock.check()
         shift = max(0, bound.bit_length() - BITS)
-        forward, backward = (np.minimum(room >> shift, 2**BITS).astype(np.int64) for room in residual[3:])
+        forward, backward = (
+            np.minimum(capacity >> shift, 2**BITS).astype(np.int64) for capacity in residual[3:]
+        )
         flow, sent, side = _checked_flow(residual._replace(forward=forward, backward=backward), clock)
         residual = _less(residual, flow.astype(residual.forward.dtype) << shift)
         value, bound = value + (sent << shift), residual.capacity(side)

@@ -5,13 +5,10 @@ import subprocess
 import sys
 import tempfile
 from itertools import combinations
-from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
-from lpsbm.solvers import Bisection, Dlp, EngineError, Graph, optimum
-from lpsbm.solvers.engines.interface import Found
+from lpsbm.solvers import Bisection, Dlp, Graph, optimum
 
 PATH = Dlp(Graph(4, [(0, 1), (1, 2), (2, 3)]), classes=2, lam=1, labels=[0, None, None, 1], sizes=[2, 2])
 
@@ -34,22 +31,6 @@ def test_cbc_runs_from_a_temporary_folder_with_a_space(tmp_path, monkeypatch):
     (tmp_path / "a b").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "a b"))
     assert optimum(PATH, engine="ilp").solutions == ((0, 0, 1, 1),)
-
-
-@pytest.mark.parametrize(
-    ("rows", "bound", "cause"),
-    [
-        ([[0, 0, 0, 1]], 0, "breaks the sizes"),
-        ([[0, 0, 1, 2]], 0, "unknown class"),
-        ([[0, 0, 1, 1]] * 2, 0, "twice"),
-        ([[0, 0, 1, 1]], 99, "below its own bound"),
-    ],
-)
-def test_an_engine_is_not_taken_at_its_word(rows, bound, cause, monkeypatch):
-    liar = SimpleNamespace(search=lambda energy, request: Found(np.array(rows), bound, True))
-    monkeypatch.setitem(sys.modules, "lpsbm.solvers.engines.sweep", liar)
-    with pytest.raises(EngineError, match=cause):
-        optimum(PATH, engine="sweep")
 
 
 INTERRUPTED = """

@@ -1,4 +1,4 @@
-"""Machine operations that Numba has no name for: 16 integers at once, and cells that threads share.
+"""Operations that Numba has no name for: 16 integers at once, and cells that threads share.
 
 Numba does not vectorise loops this short. LLVM turns these into whatever the processor has.
 """
@@ -103,6 +103,16 @@ def peek(_: Any, array: Any, index: Any) -> Any:
         return builder.load_atomic(_address(context, builder, signature, x), "monotonic", 8)
 
     return types.int64(array, types.intp), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call(_: Any, address: Any) -> Any:
+    """Call the C function at this address, which takes nothing and returns nothing."""
+
+    def emit(context: Any, builder: Any, signature: Any, x: Any) -> None:
+        builder.call(builder.inttoptr(x[0], ir.FunctionType(ir.VoidType(), []).as_pointer()), [])
+
+    return types.void(types.int64), emit
 
 
 def _infix(symbol: Any, operation: Any) -> None:

@@ -154,7 +154,7 @@ def test_mincut_counts_the_ties_of_unlabeled_components():
 
 def test_each_refuses_what_it_cannot_take():
     dense = Bisection(graph_of(nx.complete_graph(60)))
-    assert elimination.cost(Pricing(dense.energy(), None).energy) == math.inf
+    assert elimination.cost(Pricing(dense.energy(), None).energy, 60, Clock(None)).likely == math.inf
     with pytest.raises(InputError, match="GB"):
         optimum(dense, engine="elimination")
     for model in dense, Dlp(dense.graph, classes=2, lam=-1), Dlp(dense.graph, classes=3, lam=1):

@@ -7,41 +7,46 @@ import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import nullcontext
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from ...clock import Clock
 from ...jit import inline, kernel
 from ...models.energy import Energy, Table
 from ...models.fields import Ints
 from ..interface import Found, Request
 from .anneal import Annealer
-from .machine import fetch_add, fetch_min
+from .intrinsics import fetch_add, fetch_min
+from .signals import CUTOFF, HALT, Brake
 
 THREADS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-HALT = -(2**50)
 SOLO = 0.001
 """Seconds for which one thread works alone, so that a short search starts no others."""
+POLL = 0.005
+"""Seconds between two looks at the clock."""
 SUBTREES = 2**16
 
 
-class Bag(NamedTuple):
+class Solutions(NamedTuple):
     """The solutions that one thread holds."""
 
     rows: Table
     energies: Ints
     size: Ints
     slack: int
-    cutoff: Ints
-    """Shared: only energies up to this one are still wanted."""
+    signals: Ints
+    """Shared: see `signals.py`."""
     claims: Table
     """Shared: every thread walks the top of the tree, and a subtree goes to the first that reaches it."""
 
 
 @kernel
-def keep(bag: Bag, z: Ints, energy: int) -> None:
-    rows, energies, size = bag.rows, bag.energies, bag.size[0]
-    fetch_min(bag.cutoff, 0, energy + bag.slack)
+def keep(solutions: Solutions, z: Ints, energy: int) -> None:
+    rows, energies, size = solutions.rows, solutions.energies, solutions.size[0]
+    fetch_min(solutions.signals, CUTOFF, energy + solutions.slack)
     for i in range(rows.shape[1]):
         rows[size, i] = z[i]
     energies[size] = energy
@@ -51,17 +56,17 @@ def keep(bag: Bag, z: Ints, energy: int) -> None:
         for row in range(size):
             best = min(best, energies[row])
             worst = row if energies[row] > energies[worst] else worst
-        if energies[worst] <= best + bag.slack:
+        if energies[worst] <= best + solutions.slack:
             # Too many to list, so from now on only a better one matters.
-            fetch_min(bag.cutoff, 0, best - 1)
+            fetch_min(solutions.signals, CUTOFF, best - 1)
         size = 0
         for row in range(len(rows)):
-            if row != worst and energies[row] <= best + bag.slack:
+            if row != worst and energies[row] <= best + solutions.slack:
                 for i in range(rows.shape[1]):
                     rows[size, i] = rows[row, i]
                 energies[size] = energies[row]
                 size += 1
-    bag.size[0] = size
+    solutions.size[0] = size
 
 
 @inline
@@ -71,42 +76,56 @@ def split_at(nodes: int, classes: int, trees: int) -> int:
 
 
 @inline
-def taken(bag: Bag, tree: int, z: Ints, split: int, classes: int) -> bool:
+def taken(solutions: Solutions, tree: int, z: Ints, split: int, classes: int) -> bool:
     """Claim the subtree below `z[split:]`, and say whether another thread already has."""
     code = tree
-    for i in range(split, bag.rows.shape[1]):
+    for i in range(split, solutions.rows.shape[1]):
         code = code * classes + z[i]
-    return bool(fetch_add(bag.claims, code, 1))
+    return bool(fetch_add(solutions.claims, code, 1))
 
 
-class Hunt:
+def anneal(energy: Energy, clock: Clock, steps: int | None = None, start: Ints | None = None) -> Ints:
+    """A good assignment, no worse than `start`: the best of two coolings with so many moves each."""
+    search = Search(energy, Request(0, 1, clock, start=start))
+    search.anneal(steps or 400 * energy.nodes * (energy.classes - 1))
+    return search.best
+
+
+class Search:
+    """The best assignment and the bound so far, and the threads that improve them."""
+
     def __init__(self, energy: Energy, request: Request) -> None:
         self.energy, self.request = energy, request
         self.annealer = Annealer(energy)
         self.best = self.annealer.start if request.start is None else request.start
         self.lowest = int(energy.at(self.best[None])[0])
         self.bound = 0
-        self.cutoff = np.array([HALT])
+        self.signals = np.array([HALT, 0])
         self._last = HALT
         """The cutoff as the latest run left it."""
 
     def run(self, work: Callable[[], object]) -> bool:
         """Call `work` on every thread, and say whether it ended without being halted."""
         # A halted call does nothing but compile, and here Ctrl-C can reach the compiler.
-        self.cutoff[0] = HALT
+        self.signals[CUTOFF] = HALT
         work()
-        self.cutoff[0] = self.lowest + self.request.slack
-        clock = self.request.clock
+        self.signals[CUTOFF] = self.lowest + self.request.slack
+        clock, brake = self.request.clock, Brake(self.signals)
         with ThreadPoolExecutor(THREADS) as pool:
             try:
                 running = [pool.submit(work)]
                 if wait(running, SOLO).not_done:
                     running += [pool.submit(work) for _ in range(THREADS - 1)]
-                while wait(running, min(0.25, clock.left)).not_done and clock.left:
-                    self.request.report(self.best, self.bound)
-                finished = not wait(running, 0).not_done and self.cutoff[0] != HALT
+                polls = count(1)
+                while wait(running, POLL).not_done:
+                    with brake.applied() if clock.paused else nullcontext():
+                        if not clock.left:
+                            break
+                    if not next(polls) % 50:
+                        self.request.report(self.best, self.bound)
+                finished = not wait(running, 0).not_done and self.signals[CUTOFF] != HALT
             finally:
-                self._last, self.cutoff[0] = int(self.cutoff[0]), HALT
+                self._last, self.signals[CUTOFF] = int(self.signals[CUTOFF]), HALT
         for future in running:
             future.result()
         return bool(finished)
@@ -117,30 +136,30 @@ class Hunt:
         seeds, results = iter([steps, steps + 1]), [self.best]
 
         def work() -> None:
-            for seed in seeds if self.cutoff[0] >= 0 else [0]:
-                results.append(self.annealer.run(steps, seed, self.cutoff))
+            for seed in seeds if self.signals[CUTOFF] >= 0 else [0]:
+                results.append(self.annealer.run(steps, seed, self.signals))
 
         self.run(work)
         self._offer(np.array(results))
 
-    def search(self, order: Ints, descend: Callable[[Bag], object], trees: int = 1) -> Found | None:
-        """Run a search that fills bags with the classes of the nodes in `order`. `None` if it was halted."""
+    def descend(self, order: Ints, walk: Callable[[Solutions], object], trees: int = 1) -> Found | None:
+        """Run a search that fills `Solutions` with the classes of the nodes in `order`. `None` if halted."""
         self.request.report(self.best, self.bound)
-        slack, limit, bags = self.request.slack, self.request.limit, []
+        slack, limit, held = self.request.slack, self.request.limit, []
         claims = np.zeros(max(SUBTREES, trees * self.energy.classes), np.uint8)
 
         def work() -> None:
             rows, energies = np.empty((limit + 1, len(order)), np.int16), np.empty(limit + 1, np.int64)
-            bag = Bag(rows, energies, np.zeros(1, np.int64), slack, self.cutoff, claims)
-            bags.append(bag)
-            descend(bag)
+            solutions = Solutions(rows, energies, np.zeros(1, np.int64), slack, self.signals, claims)
+            held.append(solutions)
+            walk(solutions)
 
         finished = self.run(work)
-        energies = np.concatenate([bag.energies[: bag.size[0]] for bag in bags])
+        energies = np.concatenate([solutions.energies[: solutions.size[0]] for solutions in held])
         minimum = int(energies.min(initial=-HALT))
         complete = finished and self._last == minimum + slack
         best = energies.argsort(kind="stable")[: None if complete else limit if finished else 1]
-        rows = np.concatenate([bag.rows[: bag.size[0]] for bag in bags])[best]
+        rows = np.concatenate([solutions.rows[: solutions.size[0]] for solutions in held])[best]
         rows = rows.take(np.argsort(order), axis=1).astype(np.int64)
         if not finished:
             self._offer(rows)

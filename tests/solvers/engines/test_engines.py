@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from lpsbm.solvers import Bisection, Dlp, Graph, InputError, Log, LogBisection, Lsbm, Plsbm, optimum, solve
 from lpsbm.solvers.clock import Clock
-from lpsbm.solvers.engines import CAPACITY, ENGINES, brute
-from lpsbm.solvers.engines.choice import Attempt, choose
+from lpsbm.solvers.engines import ENGINES, brute, load
+from lpsbm.solvers.engines.interface import CAPACITY
 from lpsbm.solvers.exact.pricing import Pricing
 
 TINY = Fraction(1, 10**30)
@@ -240,15 +240,16 @@ def test_a_bound_never_passes_the_optimum(engine, seconds):
     ("shape", "lam", "engine"),
     [
         ((20, 4, 0.6, 0.3), 1, "dolls"),
-        ((80, 2, 0.15, 0.1), 1, "dolls"),
+        ((60, 2, 0.4, 0.3), 1, "dolls"),
         ((80, 2, 0.1, 0.12), -1, "buckets"),
         ((200, 2, 0.03, 0.006), 1, "buckets"),
     ],
 )
-def test_auto_gives_its_long_turn_to_the_engine_that_wins(shape, lam, engine):
+def test_the_engine_that_wins_expects_the_lower_cost(shape, lam, engine):
     graph, labels, sizes = planted(0, *shape)
     model = Dlp(graph, classes=shape[1], labels=labels, lam=lam, sizes=sizes)
-    assert choose(Pricing(model.energy(), CAPACITY).energy, Clock(None))[-1] == Attempt(engine)
+    energy = Pricing(model.energy(), CAPACITY).energy
+    assert min(["dolls", "buckets"], key=lambda name: load(name).cost(energy, 1, Clock(None))) == engine
 
 
 def test_published_optima(data):

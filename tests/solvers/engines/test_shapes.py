@@ -10,7 +10,7 @@ import pytest
 
 from lpsbm.solvers import Bisection, Dlp, Graph, optimum
 from lpsbm.solvers.clock import Clock
-from lpsbm.solvers.engines import CAPACITY
+from lpsbm.solvers.engines.interface import CAPACITY
 from lpsbm.solvers.exact import optimum as deciding
 from lpsbm.solvers.exact.pricing import Pricing
 
