@@ -11,7 +11,7 @@ import pytest
 
 if TYPE_CHECKING:
     from .claims.claim import Claim
-    from .run.results import Record
+    from .run.results import Record, Scope
     from .run.runner import Runner
 
 
@@ -123,16 +123,30 @@ class Front:
             self.start().records.setdefault(record["id"], record)
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if not self.runner:
             return
         self.runner.run.pool.close()
         if self.is_worker:
             output = vars(self.config)["workeroutput"]
             output["lpsbm_records"] = json.dumps(list(self.runner.records.values()))
-        else:
-            self.runner.finish()
-            self.page = self.runner.options.out / "index.html"
+            return
+        with _as_usage_error():
+            results, self.page = self.runner.finish(self._scope(session, self.runner.records))
+        # A claim that is unfinished counts as skipped, but a machine that broke must not leave the run green.
+        if session.exitstatus == pytest.ExitCode.OK and any("lost" in claim for claim in results["claims"]):
+            session.exitstatus = pytest.ExitCode.INTERNAL_ERROR
+
+    def _scope(self, session: pytest.Session, records: dict[str, "Record"]) -> "Scope":
+        from .claims.loading import shipped
+        from .claims.papers import PAPERS
+
+        given = self.config.option
+        chosen = given.lpsbm_claim or given.keyword or any("::" in arg for arg in self.config.args)
+        if chosen or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
+            return "some claims"
+        of_the_papers = any(record["paper"] in PAPERS for record in records.values())
+        return "all claims" if of_the_papers and shipped().keys() <= records.keys() else "whole files"
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.page:

@@ -60,7 +60,7 @@ def results():
     }
     proof = {"lemmas": [{"name": "Pairs", "statement": "$a = a$", "proved": True}], "trusted": ["Counting."]}
     false = {"expected": "refuted", "verdict": "refuted", "witness": witness}
-    return new_results("nightly", 7, 0, "lpsbm verify --profile nightly --seed 7") | {
+    return new_results("all claims", "nightly", 7, 0, "lpsbm verify --profile nightly --seed 7") | {
         "started": "2027-01-02T02:17:00+00:00",
         "seconds": 4.0,
         "claims": [

@@ -25,17 +25,24 @@ def shipped() -> dict[str, Any]:
     return {id: claim for module in modules for id, claim in load(module.name).items()}
 
 
+@cache
 def is_shipped(file: Path) -> bool:
-    return file.resolve().parent == Path(str(resources.files(PACKAGE))).resolve()
+    """Whether this is one of the package's files of claims, or a clone's unchanged copy of one."""
+    ours = resources.files(PACKAGE) / file.name
+    return file.is_file() and ours.is_file() and ours.read_bytes() == file.read_bytes()
 
 
 def load(source: str | Path) -> dict[str, Any]:
     """The claims of a shipped module, given its name, or of a user's file, given its path."""
     if isinstance(source, str):
         return claims_in(vars(import_module(f"{PACKAGE}.{source}")))
-    if (folder := str(source.resolve().parent)) not in sys.path:
-        sys.path.insert(0, folder)  # As pytest does, for the file's own imports.
-    loader = SourceFileLoader(f"lpsbm_claims_{source.stem}", str(source))
+    # As pytest does, so that the file can import its neighbours.
+    root, name = source.resolve().parent, f"lpsbm_claims_{source.stem}"
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        root, name = root.parent, f"{root.name}.{name}"
+    if str(root) not in sys.path:
+        sys.path.insert(0, str(root))
+    loader = SourceFileLoader(name, str(source))
     spec = spec_from_loader(loader.name, loader)
     assert spec
     module = sys.modules[loader.name] = module_from_spec(spec)

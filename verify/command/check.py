@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lpsbm.solvers import InputError
-from lpsbm.solvers.files.atomic import require_writable
 from lpsbm.solvers.files.problems import decode
 from lpsbm.solvers.models.parameters import Parameter
 from lpsbm.solvers.tasks import find_task
@@ -105,7 +104,9 @@ def run(args: argparse.Namespace) -> int:
 
 def begin(args: argparse.Namespace) -> datetime:
     if args.out:
-        require_writable(args.out)
+        from ..report import require_usable
+
+        require_usable(args.out)
     return datetime.now(UTC)
 
 
@@ -121,7 +122,14 @@ def end(
         from ..report import publish
         from ..run.results import new_results
 
-        results = new_results("check", args.seed or 0, started.timestamp(), rerun)
+        every_library = group == "libraries" and not args.names
+        results = new_results(
+            "all libraries" if every_library else "some programs",
+            "check",
+            args.seed or 0,
+            started.timestamp(),
+            rerun,
+        )
         results[group] = entries
         page = publish(results, args.out)
         if not args.json:

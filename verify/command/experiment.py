@@ -12,7 +12,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from ..terminal import OK, printable, progress_line, table
+from ..terminal import OK, OUT_OF_LIMITS, complain, printable, progress_line, table
 from .verify import add_workers, whole
 
 EXAMPLES = """\
@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from lpsbm.solvers.clock import OutOfTime
     from lpsbm.solvers.files import atomic
 
     from ..experiments import EXPERIMENTS, measure
@@ -43,12 +44,22 @@ def run(args: argparse.Namespace) -> int:
     from ..run.pool import Pool
 
     atomic.require_writable(args.out)
+    names = NAMES if "all" in args.names else tuple(dict.fromkeys(args.names))
+    for name in names:
+        for figure in EXPERIMENTS[name]:
+            atomic.require_ours(args.out / f"{figure.name}.svg", 'class="lp" role="img"')
+        for file in (f"{name}.csv", f"{name}-graphs.csv"):
+            atomic.require_ours(args.out / file, "size,run_seed,format")
     with Pool(workers=args.workers, scheduler=args.scheduler) as pool:
-        for name in NAMES if "all" in args.names else dict.fromkeys(args.names):
+        for name in names:
             figures = EXPERIMENTS[name]
-            with progress_line(name) as progress:
-                over = partial(pool.map, progress=progress, activity=f"{name}, graphs")
-                found = measure(*figures, size=args.size, seed=args.seed, over=over)
+            try:
+                with progress_line(name) as progress:
+                    over = partial(pool.map_all, progress=progress, activity=f"{name}, graphs")
+                    found = measure(*figures, size=args.size, seed=args.seed, over=over)
+            except OutOfTime:
+                complain(f"{name} is not finished: {pool.loss}")
+                return OUT_OF_LIMITS
             texts = files(name, found)
             atomic.write_all(args.out, texts)
             for figure in figures:

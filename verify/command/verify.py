@@ -21,7 +21,7 @@ examples:
   lpsbm verify --profile quick --claim theorem-6
   lpsbm verify --profile nightly --history reports/history --budget 30m
 
-exit codes: 0 all is well, 1 a check failed or a verdict regressed, 2 bad usage, 3 the budget ran out first
+exit codes: 0 all is well, 1 a check failed or a verdict regressed, 2 bad usage, 3 work was left unfinished
 """
 
 NIGHTLY_BUDGET = 3600.0
@@ -68,9 +68,9 @@ def run(args: argparse.Namespace) -> int:
     )
     print(f"Checking with the {options.profile} profile and the seed {options.seed}.", flush=True)
     with progress_line("starting") as progress:
-        results = verify(options, progress or (lambda _: None))
+        results, page = verify(options, progress or (lambda _: None))
     _show(results)
-    print(f"Report: {printable(args.out / 'index.html')}")
+    print(f"Report: {printable(page)}")
     return FAILED if status(results).outcome == "failed" else OUT_OF_LIMITS if cut_short(results) else OK
 
 

@@ -1,9 +1,12 @@
 """One JSON record for each run, and what a new run changed."""
 
+import hashlib
 import json
 import uuid
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +24,7 @@ PLOTTED = 90
 
 _RUN = {"started": str, "profile": str, "seed": int, "seconds": float, "machine": str, "versions": dict}
 _CHECK = {"id": str, "verdict": str, "outcome": str, "cases": int, "seconds": float, "evidence": list}
-_KINDS = ("verdict", "coverage", "slower", "version", "new", "missing")
+_KINDS = ("verdict", "restated", "coverage", "slower", "version", "new", "missing")
 
 
 class History(NamedTuple):
@@ -67,8 +70,29 @@ def _record(run: Mapping[str, Any]) -> Entry:
     for group, members in groups.items():
         for check in members:
             witness = {"witness": dict} if "witness" in check else {}
-            record[group].append(_pick({"evidence": []} | check, _CHECK | witness))
+            entry = _pick({"evidence": []} | check, _CHECK | witness)
+            if group == "claims":
+                entry["digest"] = (
+                    digest(check["statement"]) if "statement" in check else _stored_digest(check)
+                )
+            record[group].append(entry)
     return record
+
+
+def digest(statement: str) -> str:
+    """Tells one wording of a statement from another, however its lines are broken."""
+    return hashlib.sha256(" ".join(statement.split()).encode()).hexdigest()[:12]
+
+
+def _stored_digest(claim: Entry) -> str | None:
+    """A record without digests was written by lpsbm 0.1.0, whose statements are known."""
+    found: str | None = claim.get("digest", _first_digests().get(claim["id"]))
+    return found
+
+
+@cache
+def _first_digests() -> dict[str, str]:
+    return dict(json.loads((resources.files(__package__) / "statements-0.1.0.json").read_bytes()))
 
 
 def _pick(source: Mapping[str, Any], kinds: dict[str, type]) -> Entry:
@@ -118,6 +142,10 @@ def _changes(records: list[Entry], run: Entry, whole: bool) -> Iterator[Change]:
             yield change("new", name, f"is new: {_state(check)}")
             continue
         before = settled.get(name, latest[name])
+        if before.get("digest") not in (None, check.get("digest")):
+            # What was found for another statement is no measure of this one.
+            yield change("restated", name, f"was restated: it was {_state(before)}, and is {_state(check)}")
+            continue
         flipped = name in claims and check["outcome"] == "passed" and check["verdict"] != before["verdict"]
         regressed = before["outcome"] == "passed" and (check["outcome"] == "failed" or flipped)
         before = before if regressed else latest[name]

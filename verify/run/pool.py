@@ -3,23 +3,28 @@
 import hashlib
 import json
 import math
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, as_completed
-from contextlib import ExitStack, suppress
+from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from lpsbm.solvers import InputError
-from lpsbm.solvers.clock import Progress
+from lpsbm.solvers.clock import OutOfTime, Progress
 from lpsbm.solvers.files import atomic
 
+from .cluster import Cluster, Unreachable
 from .provenance import fingerprint, versions
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
 FORMAT = 1
+ATTEMPTS = 3
+_WATCH_SECONDS = 5
+"""How often the pool asks whether a cluster still has workers."""
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
@@ -27,6 +32,7 @@ class Pool:
     """`workers` local processes (one for each core by default), or the Dask cluster at `scheduler`.
 
     Work stops at `deadline`, a value of `time.time()`. Resumable results are kept in the folder `store`.
+    The shards of a worker that dies are run again, and `loss` says why if some were given up.
 
     >>> with Pool(workers=1) as pool:
     ...     pool.map(abs, [-1, 2])
@@ -47,8 +53,9 @@ class Pool:
         self.deadline = None if deadline == math.inf else deadline
         self.resumed = 0
         """How many results came from the store."""
-        self._executor: Executor | None = None
-        self._resources = ExitStack()
+        self.loss: str | None = None
+        self._cluster = Cluster(scheduler) if scheduler else None
+        self._local: Any = None
 
     def __enter__(self) -> Self:
         return self
@@ -58,13 +65,21 @@ class Pool:
 
     def start(self) -> Executor:
         """`map` does this when it needs workers. An `InputError` if the cluster is unfit."""
-        self._executor = self._executor or (self._cluster() if self.scheduler else self._cores())
-        return self._executor
+        if self._cluster:
+            return self._cluster.executor(self.left)
+        import loky
+
+        # Idle workers leave by themselves, so none outlives a run that was killed.
+        self._local = self._local or loky.ProcessPoolExecutor(self.workers, timeout=60, env=_ONE_THREAD)
+        return cast(Executor, self._local)
 
     def close(self) -> None:
-        """Stop the workers. The next `map` starts new ones."""
-        self._executor = None
-        self._resources.close()
+        """Stop the workers, or leave the cluster. The next `map` starts again."""
+        if self._cluster:
+            self._cluster.close()
+        if self._local:
+            self._local.shutdown(kill_workers=True)
+            self._local = None
 
     def map(
         self,
@@ -75,7 +90,7 @@ class Pool:
         progress: Progress | None = None,
         activity: str = "",
     ) -> list[Result | None]:
-        """The results in order, with `None` for each shard that the deadline cut off.
+        """The results in order, with `None` for each shard that the deadline cut off or that was lost.
 
         To `resume`, a shard's `repr` must identify its work, and its result must be plain JSON.
         """
@@ -96,6 +111,15 @@ class Pool:
                 progress(f"{activity}: {done:,} of {len(results):,}")
         return results
 
+    def map_all(
+        self, function: Callable[[Shard], Result], shards: Iterable[Shard], **options: Any
+    ) -> list[Result]:
+        """As `map`, but with `OutOfTime` if any result is missing."""
+        results = self.map(function, shards, **options)
+        if any(result is None for result in results):
+            raise OutOfTime
+        return cast(list[Result], results)
+
     @property
     def left(self) -> float:
         """Seconds until the deadline."""
@@ -109,40 +133,59 @@ class Pool:
         if self.scheduler is None and (self.workers == 1 or (len(work) == 1 and self.deadline is None)):
             yield from ((i, function(shard)) for i, shard in work.items() if self.left)
             return
-        executor = self.start()
-        futures = {executor.submit(function, shard): i for i, shard in work.items()}
+        pending = dict(work)
+        for _ in range(ATTEMPTS):
+            try:
+                for i, result in self._attempt(function, dict(pending)):
+                    del pending[i]
+                    yield i, result
+                return
+            except (BrokenExecutor, Unreachable) as error:
+                cause = _cause(error)
+        self.loss = f"{len(pending):,} of {len(work):,} shards were lost in {ATTEMPTS} attempts: {cause}"
+
+    def _attempt(
+        self, function: Callable[[Shard], Result], work: dict[int, Shard]
+    ) -> Iterator[tuple[int, Result]]:
+        """The results as they come, until the deadline. It raises if the workers break down."""
         try:
-            for future in as_completed(futures, None if self.deadline is None else self.left):
-                yield futures[future], future.result()
-                del futures[future]
-        except TimeoutError:
-            if self.left:
-                raise
+            executor = self.start()
+            futures = {executor.submit(function, shard): i for i, shard in work.items()}
+            while futures and self.left:
+                for future in _completed(futures, min(self.left, _WATCH_SECONDS)):
+                    i = futures.pop(future)
+                    yield i, self._cluster.result(future) if self._cluster else future.result()
+                    del work[i]
+                if futures and self._cluster:
+                    self._cluster.require_alive()
         finally:
-            if futures:
+            if work:
                 self.close()
 
-    def _cores(self) -> Executor:
-        import loky
 
-        # Idle workers leave by themselves, so none outlives a run that was killed.
-        executor = loky.ProcessPoolExecutor(self.workers, timeout=60, env=_ONE_THREAD)
-        self._resources.callback(executor.shutdown, kill_workers=True)
-        return cast(Executor, executor)
+def _completed(futures: Iterable["Future[Result]"], seconds: float) -> Iterator["Future[Result]"]:
+    with suppress(TimeoutError):
+        yield from as_completed(futures, seconds)
 
-    def _cluster(self) -> Executor:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError("scheduler: Dask is not installed; install lpsbm's extra 'dask'") from None
-        try:
-            client = self._resources.enter_context(Client(self.scheduler, timeout=10, set_as_default=False))
-            client.wait_for_workers(1, timeout=min(60, self.left + 1))
-        except (OSError, ValueError) as error:
-            raise InputError(f"scheduler: no Dask scheduler with a worker answers there: {error}") from None
-        if set(client.run(fingerprint).values()) != {fingerprint()}:
-            raise InputError("scheduler: a worker runs other code; install this same lpsbm on every worker")
-        return cast(Executor, client.get_executor(pure=False))
+
+def _cause(error: Exception) -> str:
+    """In one line. loky's own words end with the signal that killed a worker, or quote the worker's error."""
+    if isinstance(error, Unreachable):
+        return error.cause
+    if error.__cause__:
+        return "a worker could not load its work: " + str(error.__cause__).strip("\n'\"").splitlines()[-1]
+    exit_codes = re.search(r"exit codes of the workers are \{(.*?)\}", str(error))
+    return f"a worker died of {exit_codes[1]}" if exit_codes else "a worker died"
+
+
+def clear_store(store: Path) -> None:
+    """Delete the shards that a pool kept there, and then the folder if it holds nothing else."""
+    atomic.remove_drafts(store, older_than=0)
+    with suppress(OSError):
+        for path in store.glob("[0-9a-f]" * 32 + ".json"):
+            if path.read_bytes().startswith(b'{"format": '):
+                path.unlink()
+        store.rmdir()
 
 
 def _files(store: Path, function: Callable[..., Any], work: dict[int, Any]) -> dict[int, Path]:

@@ -6,6 +6,7 @@ import platform
 import re
 import sys
 import traceback
+from contextlib import suppress
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
@@ -29,10 +30,13 @@ def explain(error: BaseException) -> str:
 
 
 def versions() -> dict[str, str]:
-    """Of Python, this package and its required dependencies."""
+    """Of Python, this package and those of its required dependencies that this platform has."""
     required = [line for line in metadata.requires("lpsbm") or () if "extra ==" not in line]
-    names = ["lpsbm", *(re.split(r"[^\w.-]", line)[0] for line in required)]
-    return {"python": platform.python_version()} | {name: metadata.version(name) for name in names}
+    found = {"python": platform.python_version()}
+    for name in ["lpsbm", *(re.split(r"[^\w.-]", line)[0] for line in required)]:
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
 
 
 @cache

@@ -18,6 +18,8 @@ Verdict = Literal["holds", "refuted", "supported", "contradicted", "inconclusive
 Evidence = Literal["proved", "exhaustive", "sampled", "simulated"]
 Search = Literal["sampled", "exhaustive"]
 Fault = Literal["misprint", "permitted reading", "dropped condition", "overstatement"]
+Scope = Literal["some programs", "all libraries", "some claims", "whole files", "all claims"]
+"""What a run set out to check, from the least to the most. Whole files are files of claims."""
 Outcome = Literal["passed", "failed", "unfinished"]
 
 
@@ -122,6 +124,8 @@ class Record(TypedDict):
     under the quick profile, and nothing wrong so far. `failed`: anything else."""
     problems: list[str]
     """Why it failed or is unfinished."""
+    lost: NotRequired[bool]
+    """Whether it is unfinished because workers or their scheduler died."""
     coverage: list[Coverage]
     witness: NotRequired[Witness]
     proof: NotRequired[ProofRecord]
@@ -152,6 +156,7 @@ class Changes(TypedDict):
 
 class Results(TypedDict):
     format: int
+    scope: Scope
     profile: str
     seed: int
     started: str
@@ -170,10 +175,11 @@ class Results(TypedDict):
     history: NotRequired[Changes]
 
 
-def new_results(profile: str, seed: int, started: float, rerun: str) -> Results:
+def new_results(scope: Scope, profile: str, seed: int, started: float, rerun: str) -> Results:
     """The results, still without checks, of a run that began at the `time.time()` `started` and ends now."""
     return {
         "format": FORMAT,
+        "scope": scope,
         "profile": profile,
         "seed": seed,
         "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),

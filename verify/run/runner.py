@@ -3,7 +3,6 @@
 import hashlib
 import math
 import shlex
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -22,11 +21,11 @@ from ..claims.claim import Claim
 from ..claims.exhaustive import read_graph6
 from ..claims.loading import shipped
 from ..claims.papers import MAIN_RESULTS, PAPERS
-from ..report import publish
+from ..report import publish, require_usable
 from ..report.summaries import HEADLINES
 from . import history, provenance
-from .pool import Pool
-from .results import Record, Results, checks, new_results
+from .pool import Pool, clear_store
+from .results import Record, Results, Scope, checks, new_results
 from .settings import Run
 
 LIBRARY_SHARE = 0.15
@@ -68,8 +67,9 @@ class Runner:
         self.options, self.started = options, started
         self.records: dict[str, Record] = {}
         graphs = read_graph6(options.graphs) if options.graphs else ()
-        for folder in filter(None, (options.out, options.history)):
-            require_writable(folder)
+        require_usable(options.out)
+        if options.history:
+            require_writable(options.history)
         deadline = None if options.budget is None else self.started + options.budget
         pool = Pool(
             workers=options.workers, scheduler=options.scheduler, store=options.store, deadline=deadline
@@ -86,25 +86,29 @@ class Runner:
             self.records[claim.id] = blank(claim, self.run)
 
     def check(self, claim: Claim) -> Record:
+        pool = self.run.pool
+        pool.loss = None
         record = self.records[claim.id] = check(claim, self.run)
+        if pool.loss and record["outcome"] == "unfinished":
+            record["problems"], record["lost"] = [pool.loss], True
         return record
 
-    def finish(self, libraries: list[dict[str, Any]] | None = None) -> Results:
-        """Write the report, and add the run to the history."""
+    def finish(self, scope: Scope, libraries: list[dict[str, Any]] | None = None) -> tuple[Results, Path]:
+        """Write the report, add the run to the history, and return the results and their page."""
         options = self.options
-        results = new_results(options.profile, options.seed, self.started, options.command())
+        results = new_results(scope, options.profile, options.seed, self.started, options.command())
         results["claims"] = sorted(self.records.values(), key=_place_in_report)
         results["budget"], results["resumed"] = options.budget, self.run.pool.resumed
         if libraries:
             results["libraries"] = libraries
         if options.history:
             past = history.read(options.history)
-            results["history"] = history.compare(past, results, whole=not options.claims)
+            results["history"] = history.compare(past, results, whole=scope == "all claims")
         # The page first: a regression must be shown before it becomes the past.
-        publish(results, options.out)
+        page = publish(results, options.out)
         if options.history:
             history.add(options.history, results)
-        return results
+        return results, page
 
     def _earlier_cases(self) -> dict[str, Any]:
         """The case of each claim's latest witness. Without a history, a night still has the last report."""
@@ -122,7 +126,7 @@ class Runner:
         return {}
 
 
-def verify(options: Options, progress: Callable[[str], None]) -> Results:
+def verify(options: Options, progress: Callable[[str], None]) -> tuple[Results, Path]:
     """Check the shipped claims and, in a whole nightly run, the installed libraries."""
     started = time.time()
     with tempfile.TemporaryDirectory() as scratch:
@@ -142,9 +146,9 @@ def verify(options: Options, progress: Callable[[str], None]) -> Results:
             for number, claim in enumerate(claims, 1):
                 progress(f"claim {number} of {len(claims)}: {claim.id}")
                 runner.check(claim)
-    results = runner.finish(libraries)
+    results, page = runner.finish("some claims" if options.claims else "all claims", libraries)
     _tidy(store, keep=cut_short(results))
-    return results
+    return results, page
 
 
 def select(claims: list[Claim], ids: Sequence[str]) -> list[Claim]:
@@ -156,10 +160,10 @@ def select(claims: list[Claim], ids: Sequence[str]) -> list[Claim]:
 
 
 def cut_short(results: Results) -> bool:
-    """Whether a limit left work undone. The quick profile may leave claims undecided by design."""
+    """Whether the budget or a dead worker left work undone. The quick profile leaves some by design."""
     late = results["seconds"] >= (results.get("budget") or math.inf)
-    unfinished = any(check["outcome"] == "unfinished" for check in checks(results))
-    return unfinished and (late or results["profile"] != "quick")
+    unfinished = [check for check in checks(results) if check["outcome"] == "unfinished"]
+    return any(late or results["profile"] != "quick" or "lost" in check for check in unfinished)
 
 
 def _urgency(claim: Claim, run: Run) -> tuple[int, ...]:
@@ -182,9 +186,10 @@ def _store(options: Options) -> Path:
 
 def _tidy(store: Path, *, keep: bool) -> None:
     """Shards are for resuming: complete work is done afresh, and work left for a week is dropped."""
+    if not keep:
+        clear_store(store)
     with suppress(OSError):
-        for folder in store.parent.iterdir():
-            wanted = keep if folder == store else folder.stat().st_mtime > time.time() - WEEK
-            if not wanted:
-                shutil.rmtree(folder)
+        for folder in store.parent.glob("[0-9a-f]" * 12):
+            if folder.stat().st_mtime < time.time() - WEEK:
+                clear_store(folder)
         store.parent.rmdir()

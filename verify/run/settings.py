@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from lpsbm.solvers import InputError
-from lpsbm.solvers.clock import OutOfTime
 
 from .pool import Pool
 
@@ -46,7 +45,4 @@ class Run:
 
     def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> list[Result]:
         """All the results, or `OutOfTime`."""
-        results = self.pool.map(function, shards)
-        if any(result is None for result in results):
-            raise OutOfTime
-        return cast(list[Result], results)
+        return self.pool.map_all(function, shards)

@@ -1,9 +1,9 @@
 import errno
 import json
+import lzma
 import os
 import platform
 import re
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -88,17 +88,15 @@ def test_a_kill_while_writing_leaves_the_earlier_report(results, tmp_path):
     before = contents(tmp_path)
     script = (
         "import json, os, pathlib, sys; from lpsbm.verify.report import publish\n"
-        "os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
+        "os.fsync = lambda _: os._exit(9)\n"
         "publish(json.load(sys.stdin), pathlib.Path('.'))"
     )
     given = json.dumps(results | {"seed": 8}).encode()
-    assert (
-        subprocess.run([sys.executable, "-c", script], input=given, cwd=tmp_path).returncode
-        == -signal.SIGKILL
-    )
+    assert subprocess.run([sys.executable, "-c", script], input=given, cwd=tmp_path).returncode == 9
     assert contents(tmp_path) == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot lock a folder")
 def test_runs_that_end_together_leave_the_files_of_one(results, tmp_path):
     with ThreadPoolExecutor(6) as threads:
         list(threads.map(lambda seed: publish(results | {"seed": seed}, tmp_path), range(1000, 1006)))
@@ -106,6 +104,43 @@ def test_runs_that_end_together_leave_the_files_of_one(results, tmp_path):
     seed = json.loads(files["results.json"])["seed"]
     assert f"seed {seed}" in files["index.html"]
     assert f"seed {seed}" in files["summary.md"]
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("text", ["", '{"format": 1, "claims": []}', "# lpsbm: my notes"])
+def test_a_users_file_is_never_replaced(results, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=f"{name}: lpsbm did not write this file"):
+        publish(results, tmp_path)
+    assert contents(tmp_path) == {name: text}
+
+
+@pytest.mark.parametrize(
+    ("stored", "scope", "claims", "replaced"),
+    [
+        ("all claims", "all claims", 3, True),
+        ("all claims", "whole files", 4, False),
+        ("all claims", "some claims", 1, False),
+        ("whole files", "whole files", 1, True),
+        ("whole files", "some claims", 1, False),
+        ("some claims", "some claims", 1, False),
+        ("some claims", "some claims", 4, True),
+        ("some claims", "some programs", 0, False),
+        ("some claims", "all claims", 1, True),
+    ],
+)
+def test_a_report_is_not_replaced_by_a_lesser_one(results, tmp_path, stored, scope, claims, replaced):
+    publish(results | {"scope": stored}, tmp_path)
+    page = publish(results | {"scope": scope, "seed": 8, "claims": results["claims"][:claims]}, tmp_path)
+    assert page.parent == (tmp_path if replaced else tmp_path / "partial")
+    assert json.loads((tmp_path / "results.json").read_bytes())["seed"] == (8 if replaced else 7)
+
+
+def test_the_first_releases_report_is_known_as_ours_and_as_full(results, tmp_path):
+    stored = Path(__file__).parents[2] / "release/stored/nightly.json.xz"
+    (tmp_path / "results.json").write_bytes(lzma.decompress(stored.read_bytes()))
+    assert publish(results | {"scope": "some claims"}, tmp_path).parent.name == "partial"
+    assert publish(results, tmp_path).parent == tmp_path
 
 
 def test_bad_tex_is_shown_as_typed():

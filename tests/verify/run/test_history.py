@@ -1,5 +1,7 @@
 import copy
 import json
+import lzma
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +69,36 @@ def test_a_verdict_that_flips_is_red_even_if_it_is_now_expected(night, tmp_path)
     assert status(run) == ("failed", "1 verdict regressed")
     publish(run, tmp_path / "out")
     assert "went from “holds” to “refuted”" in (tmp_path / "out" / "junit.xml").read_text("utf-8")
+
+
+def test_a_claim_with_another_statement_is_restated_and_no_regression(night):
+    night(statement="It is\nso.")
+    assert not changes(night(statement="It is so."))
+    restated = {"statement": "It is not so.", "verdict": "refuted", "expected": "refuted", "cases": 3}
+    run = night(**restated)
+    assert (changes(run), status(run).outcome) == ([("restated", "true", False)], "passed")
+    assert not changes(night(**restated))
+    assert changes(night(**restated | {"verdict": "holds", "outcome": "failed"})) == [
+        ("verdict", "true", True)
+    ]
+
+
+def test_the_first_releases_records_tell_a_restatement_from_a_regression():
+    stored = Path(__file__).parents[2] / "release/stored"
+    past, run = (
+        history.read(stored / "history"),
+        json.loads(lzma.decompress((stored / "nightly.json.xz").read_bytes())),
+    )
+
+    def compared():
+        return changes({"history": history.compare(past, run)})
+
+    assert compared() == []
+    claim = next(claim for claim in run["claims"] if claim["id"] == "dlp-lp-gap")
+    claim["verdict"] = "supported"
+    assert compared() == [("verdict", "dlp-lp-gap", True)]
+    claim["statement"] += " Or not."
+    assert compared() == [("restated", "dlp-lp-gap", False)]
 
 
 def test_checks_that_come_and_go(night):

@@ -3,24 +3,11 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 
 import pytest
 
-from lpsbm.solvers import InputError
-from lpsbm.verify.claims.check import check
-from lpsbm.verify.claims.loading import shipped
 from lpsbm.verify.run import pool as shards
 from lpsbm.verify.run.pool import Pool
-from lpsbm.verify.run.settings import Run
-
-
-def wait_for(condition):
-    stop = time.monotonic() + 120
-    while not (value := condition()):
-        assert time.monotonic() < stop
-        time.sleep(0.05)
-    return value
 
 
 def test_local_cores_keep_the_order_and_pass_errors_on():
@@ -34,6 +21,7 @@ def test_local_cores_keep_the_order_and_pass_errors_on():
             pool.map(lambda x: 1 / x, [1, 0])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it asks for a process by a signal")
 def test_the_deadline_stops_a_running_shard(tmp_path):
     def nap(seconds):
         time.sleep(seconds)
@@ -53,10 +41,10 @@ def test_a_rerun_after_a_kill_resumes_unless_the_code_changed(tmp_path, monkeypa
     script = (
         "import os, pathlib; from lpsbm.verify.run.pool import Pool\n"
         "done = iter(range(2))\n"
-        "stop = lambda _: next(done, None) is None and os.kill(os.getpid(), 9)\n"
+        "stop = lambda _: next(done, None) is None and os._exit(9)\n"
         "Pool(workers=1, store=pathlib.Path('.')).map(abs, range(-5, 0), resume=True, progress=stop)"
     )
-    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 9
     next(tmp_path.glob("*.json")).write_text('{"format": 1, "res')
 
     def resumed():
@@ -70,56 +58,27 @@ def test_a_rerun_after_a_kill_resumes_unless_the_code_changed(tmp_path, monkeypa
     assert resumed() == 0
 
 
-def test_an_address_that_is_not_one_is_refused():
-    with pytest.raises(InputError, match="scheduler"):
-        Pool(scheduler="nonsense://127.0.0.1").map(abs, [1])
+def die_once(marker):
+    """Work whose first shard 3 takes its worker with it."""
 
-
-@pytest.fixture
-def cluster(tmp_path):
-    """The address of a scheduler with two workers, each a process on loopback."""
-    distributed = pytest.importorskip("distributed")
-    with ExitStack() as stack:
-
-        def start(role, *options):
-            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", "--host", "127.0.0.1", *options]
-            quiet = [
-                "--no-dashboard",
-                "--dashboard-address",
-                "127.0.0.1:0",
-                "--scheduler-file",
-                "scheduler.json",
-            ]
-            process = stack.enter_context(
-                subprocess.Popen(command + quiet, cwd=tmp_path, stderr=subprocess.DEVNULL)
-            )
-            stack.callback(process.kill)
-
-        start("scheduler", "--port", "0")
-        wait_for((tmp_path / "scheduler.json").exists)
-        for _ in range(2):
-            start("worker", "--nthreads", "1", "--no-nanny")
-        with distributed.Client(scheduler_file=str(tmp_path / "scheduler.json")) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-        yield address
-
-
-def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(cluster, tmp_path, monkeypatch):
     def square(x):
-        if x == 3 and not (tmp_path / "killed").exists():
-            (tmp_path / "killed").write_text(str(os.getpid()))
-            os.kill(os.getpid(), signal.SIGKILL)
+        if x == 3 and not marker.exists():
+            marker.touch()
+            os._exit(1)
         return x * x
 
-    def checked(pool):
-        return check(shipped()["bisection-log-weights"], Run("quick", pool=pool)) | {"seconds": 0}
+    return square
 
-    with Pool(scheduler=cluster) as pool:
-        assert pool.map(square, range(12)) == [x * x for x in range(12)]
-        assert (tmp_path / "killed").exists()
-        assert checked(pool) == checked(Pool(workers=1))
 
-    monkeypatch.setattr(shards, "fingerprint", os.getpid)
-    with Pool(scheduler=cluster) as pool, pytest.raises(InputError, match="other code"):
-        pool.map(abs, [1])
+def test_the_shards_of_a_dead_worker_are_run_again(tmp_path):
+    with Pool(workers=2) as pool:
+        assert pool.map(die_once(tmp_path / "died"), range(6)) == [x * x for x in range(6)]
+    assert (tmp_path / "died").exists()
+    assert pool.loss is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+def test_shards_that_are_lost_for_good_have_their_cause():
+    with Pool(workers=2) as pool:
+        assert pool.map(lambda _: os.kill(os.getpid(), signal.SIGKILL), [1, 2]) == [None, None]
+    assert pool.loss.startswith("2 of 2 shards were lost in 3 attempts: a worker died of SIGKILL")

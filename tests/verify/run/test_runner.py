@@ -3,15 +3,17 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
 import sys
+from concurrent.futures import BrokenExecutor
 from xml.etree import ElementTree
 
 import pytest
 
 from lpsbm.verify.command import main
+from lpsbm.verify.report import publish
 from lpsbm.verify.run import runner
+from lpsbm.verify.run.pool import Pool
 
 REFUTED = "theorem-6-zero-lambda"
 
@@ -52,13 +54,13 @@ def test_a_killed_run_is_resumed(lpsbm, tmp_path):
     script = (
         "import os, sys; from lpsbm.verify.command import main; from lpsbm.solvers.files import atomic\n"
         "write, room = atomic.write, iter(range(3))\n"
-        "atomic.write = lambda *a: os.kill(os.getpid(), 9) if next(room, None) is None else write(*a)\n"
+        "atomic.write = lambda *a: os._exit(9) if next(room, None) is None else write(*a)\n"
         "main(sys.argv[1:])"
     )
     killed = subprocess.run(
         [sys.executable, "-c", script, *words], cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}
     )
-    assert killed.returncode == -signal.SIGKILL
+    assert killed.returncode == 9
     assert lpsbm(*words).returncode == 0
     assert read(tmp_path)["resumed"] == 3
     assert not (tmp_path / "reports/latest/.shards").exists()
@@ -70,6 +72,7 @@ def test_a_killed_run_is_resumed(lpsbm, tmp_path):
         (["--graphs", "file"], "file, line 1"),
         (["--graphs", "absent"], "No such file"),
         (["--scheduler", "nonsense://127.0.0.1"], "scheduler"),
+        (["--out", "site"], "index.html: lpsbm did not write this file"),
         (["--claim", "theorem-66"], "no claim has the id theorem-66"),
         (["--history", "file"], "cannot write"),
     ],
@@ -78,6 +81,8 @@ def test_a_bad_option_is_refused_before_any_work(option, cause, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(runner.Runner, "expect", lambda *_: pytest.fail("the work began"))
     (tmp_path / "file").write_text("not a graph\n")
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/index.html").write_text("<title>lpsbm: my notes</title>")
     assert main(["verify", "--profile", "nightly", *option]) == 2
     assert cause in capsys.readouterr().err
 
@@ -99,3 +104,67 @@ def test_a_users_claim_in_a_folder_named_properties_gets_commands_that_work(tmp_
     [record] = read(tmp_path)["claims"]
     assert run(record["witness"]["replay"]) == 0
     assert run(record["rerun"]) == 0
+
+
+def test_only_our_own_old_shards_are_deleted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shard = "0" * 32 + ".json"
+    ours, theirs = f"{'a' * 12}/{shard}", ["thesis/notes.txt", f"{'b' * 12}/notes.txt", f"{'c' * 12}/{shard}"]
+    store = tmp_path / "site/.shards"
+    for name in [ours, *theirs]:
+        (store / name).parent.mkdir(parents=True)
+        (store / name).write_text('{"format": 1, "result": 0}' if name == ours else "mine")
+        os.utime((store / name).parent, (0, 0))
+    assert main(["verify", "--profile", "quick", "--claim", REFUTED, "--out", "site"]) == 0
+    assert {path.relative_to(store).as_posix() for path in store.glob("*/*")} == set(theirs)
+    assert not (store / ours).parent.exists()
+
+
+def test_a_rerun_and_a_check_leave_the_full_report(results, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = publish(results, tmp_path / "reports/latest")
+    before = page.read_bytes()
+    assert main(["verify", "--profile", "quick", "--claim", REFUTED]) == 0
+    assert os.path.join("partial", "index.html") in capsys.readouterr().out
+    assert REFUTED in (page.parent / "partial/index.html").read_text("utf-8")
+    assert main(["libraries", "networkx.fast", "--cases", "2", "--out", "reports/latest"]) == 0
+    assert "networkx.fast" in (page.parent / "partial/index.html").read_text("utf-8")
+    assert page.read_bytes() == before
+
+
+def test_an_experiment_does_not_replace_a_users_table(tmp_path, capsys):
+    (tmp_path / "gaps.csv").write_text("my,own\n")
+    assert main(["experiment", "gaps", "--out", str(tmp_path)]) == 2
+    assert "gaps.csv: lpsbm did not write this file" in capsys.readouterr().err
+
+
+def test_a_broken_machine_is_no_regression(tmp_path, monkeypatch, capsys):
+    def broken(*_):
+        raise BrokenExecutor
+
+    monkeypatch.chdir(tmp_path)
+    words = ["verify", "--profile", "quick", "--claim", "ising-posterior", "--history", "history"]
+    assert main([*words, "--workers", "1"]) == 0
+    monkeypatch.setattr(Pool, "start", broken)
+    assert main([*words, "--workers", "2"]) == 3
+    shown = capsys.readouterr().out
+    assert "REGRESSION" not in shown
+    assert "not finished: " in shown
+    assert "a worker died" in shown
+    assert main(["experiment", "gaps", "--size", "quick", "--workers", "2"]) == 3
+    assert "a worker died" in capsys.readouterr().err
+
+
+def test_pytest_is_not_green_when_a_users_claim_kills_its_workers(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/__init__.py").write_text("import os\ndie = os._exit\n")
+    (tmp_path / "mine/test_fatal.py").write_text(
+        "from lpsbm.verify import Grid, claim\n"
+        "from . import die\n"
+        "@claim('fatal', exhaustive=Grid(nodes=4))\n"
+        "def test_fatal(c): return c.graph.nodes < 4 or die(7)\n"
+    )
+    done = subprocess.run([sys.executable, "-m", "pytest", "--lpsbm-workers=2"], cwd=tmp_path)
+    [record] = read(tmp_path)["claims"]
+    assert (done.returncode, record["outcome"], record["verdict"]) == (3, "unfinished", "inconclusive")
+    assert "a worker died" in record["problems"][0]
