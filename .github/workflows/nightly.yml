@@ -4,6 +4,10 @@ on:
   schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
+    inputs:
+      start-history:
+        description: Start the branch nightly-history, if there is none
+        type: boolean
 
 permissions:
   contents: read
@@ -18,28 +22,26 @@ jobs:
     outputs:
       reported: ${{ steps.pages.outcome == 'success' }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      # A new history begins with any records that are still in the Actions cache.
+      - if: inputs.start-history
+        uses: actions/cache/restore@v6
+        with:
+          path: reports/history
+          key: history-${{ github.run_id }}
+          restore-keys: history-
+      - run: .ci/history restore reports/history ${{ inputs.start-history && 'start' || '' }}
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: pip install '.[libraries]'
-      - uses: actions/cache/restore@v4
-        with:
-          path: reports/history
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: history-
       - run: lpsbm verify --profile nightly --history reports/history
 
       # A red run is the one that most needs to be kept and read.
-      - if: always()
-        uses: actions/cache/save@v4
-        with:
-          path: reports/history
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always() && hashFiles('reports/latest/summary.md') != ''
         run: cat reports/latest/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - if: always()
-        uses: actions/upload-artifact@v4
+      - if: always() && hashFiles('reports/latest/index.html') != ''
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: |
@@ -47,9 +49,24 @@ jobs:
             reports/history/*.json
       - if: always() && hashFiles('reports/latest/index.html') != ''
         id: pages
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: reports/latest
+
+  # A job of its own, so that the libraries under test never run with the right to push.
+  remember:
+    needs: verify
+    if: always() && needs.verify.outputs.reported == 'true'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
+        with:
+          name: report
+          path: reports
+      - run: .ci/history save reports/history
 
   publish:
     needs: verify
@@ -63,4 +80,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
