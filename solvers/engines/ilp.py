@@ -1,45 +1,74 @@
-"""An integer program in PuLP, solved by CBC. Each solve after the first excludes the assignments so far."""
+"""An integer program in PuLP, solved by HiGHS. Each solve after the first excludes the assignments so far."""
 
 import math
-import re
-import subprocess
-import tempfile
-import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import reduce
 from itertools import combinations
 from operator import add
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pulp
 
 from ..clock import Clock, OutOfTime
 from ..errors import EngineError
+from ..limits import MEMORY
 from ..models.energy import Energy
 from ..models.fields import Ints
-from .interface import Found, Request
+from .interface import Cost, Found, Request
 
 Row = tuple[int, ...]
 
 CAPACITY = 2**24
-"""The solver works to a relative tolerance of about 1e-7."""
+"""HiGHS works to a relative tolerance of about 1e-7."""
+BYTES_PER_VARIABLE = 4_000
+OPTIONS = {
+    "gapRel": 0,
+    "gapAbs": 0,
+    "mip_feasibility_tolerance": 1e-9,
+    "threads": 1,
+    "presolve": "off",
+    # These take most of the time of a small solve, and prove nothing.
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_pscost_minreliable": 0,
+    "mip_pool_soft_limit": 1,
+    "mip_allow_cut_separation_at_nodes": False,
+    "mip_allow_restart": False,
+    "mip_detect_symmetry": False,
+    "mip_find_analytic_centre": False,
+}
 
 
-def refusal(energy: Energy) -> None:
-    """It takes every energy."""
+def refusal(energy: Energy) -> str | None:
+    return "would not fit in memory" if _variables(energy) * BYTES_PER_VARIABLE > MEMORY else None
+
+
+def cost(energy: Energy, within: float, clock: Clock) -> Cost:
+    """Its relaxation keeps the sizes of any number of classes, but is weak on a graph with many cycles."""
+    variables, degree = _variables(energy), 2 * np.count_nonzero(energy.coupled) / energy.nodes
+    if variables > 50_000 or degree > 8 or energy.ceiling > CAPACITY:
+        return Cost()
+    least = 0.03 + 5e-5 * variables
+    return Cost(least * 10 ** max(1, degree - 1), least)
+
+
+def _variables(energy: Energy) -> int:
+    n, k = energy.nodes, energy.classes
+    return n * k + (len(energy.ends) + (n if energy.pair_table.any() else 0)) * k * k
 
 
 def search(energy: Energy, request: Request) -> Found:
-    problem, x = formulate(energy, request.clock)
-    best, bound = _solve(problem, x, request.clock)
+    solver = _Solver(energy, request.clock)
+    best, bound = solver.solve()
     if best is None:
-        raise (
-            OutOfTime
-            if bound < math.inf
-            else EngineError("ilp: CBC found a problem with solutions infeasible")
-        )
+        if bound == math.inf:
+            raise EngineError("ilp: HiGHS found a problem with solutions infeasible")
+        return Found(energy.any_assignment()[None], int(bound))
     if bound < math.inf:
         return Found(np.array([best]), int(bound))
 
@@ -48,26 +77,26 @@ def search(energy: Energy, request: Request) -> Found:
     rows: dict[Row, None] = {}
     complete = False
     row: Row | None = best
-    try:
+    with suppress(OutOfTime):
         while row is not None:
             for tie in _nearby(row, energy, ceiling, rows, request.clock):
                 if len(rows) == request.limit:
                     return Found(np.array(list(rows)), minimum)
                 rows[tie] = None
-                problem += pulp.lpSum(x[i][k] for i, k in enumerate(tie)) <= energy.nodes - 1
-            row, bound = _solve(problem, x, request.clock)
+                solver.exclude(tie)
+            row, bound = solver.solve(ceiling)
             if row in rows:
-                raise EngineError("ilp: CBC returned an assignment that was excluded")
+                raise EngineError("ilp: HiGHS returned an assignment that was excluded")
             if row is not None and energy.at(np.array([row]))[0] > ceiling:
                 row = None
         complete = bound == math.inf
-    except OutOfTime:
-        pass
     return Found(np.array(list(rows) or [best]), minimum, complete)
 
 
 def formulate(energy: Energy, clock: Clock) -> tuple[Any, list[list[Any]]]:
     """The program, whose objective is exactly E, and its variables `x[node][class]`."""
+    import pulp
+
     n, classes = energy.nodes, range(energy.classes)
     problem = pulp.LpProblem("lpsbm", pulp.LpMinimize)
     x: list[list[Any]] = []
@@ -105,7 +134,7 @@ def formulate(energy: Energy, clock: Clock) -> tuple[Any, list[list[Any]]]:
 
 
 def _nearby(start: Row, energy: Energy, ceiling: int, known: dict[Row, None], clock: Clock) -> Iterator[Row]:
-    """`start`, and the new ties that moves or swaps reach from it. CBC is then asked only for the rest."""
+    """`start`, and the new ties that moves or swaps reach from it. HiGHS is asked only for the rest."""
     queue, seen = [start], {start}
     yield start
     for row in queue:
@@ -130,39 +159,58 @@ def _changes(z: Ints, i: int, energy: Energy) -> Ints:
     return changed
 
 
-def _solve(problem: Any, x: list[list[Any]], clock: Clock) -> tuple[Row | None, float]:
-    """CBC's best assignment, and a lower bound if it stopped early or else ∞.
+class _Solver:
+    """PuLP hands the program over once. Its own `solve` would do so each time, and lose the bound."""
 
-    CBC is run from here because PuLP cannot end it, loses its bound, and splits paths at spaces.
-    """
-    clock.check()
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        cbc = pulp.PULP_CBC_CMD()
-    seconds = min(clock.left, 1e6)
-    options = f"-timeMode elapsed -sec {seconds} -ratio 0 -allow 0 -integerT 1e-9 -preprocess off -solve"
-    with tempfile.TemporaryDirectory() as folder:
-        variables, names, constraints, _ = problem.writeMPS(str(Path(folder, "in.mps")), rename=True)
-        command = [cbc.path, "in.mps", *options.split(), "-printingOptions", "all", "-solution", "out"]
-        try:
-            run = subprocess.run(
-                command,
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                timeout=seconds + 0.7,
-            )
-        except subprocess.TimeoutExpired:
-            raise OutOfTime from None
-        out = Path(folder, "out")
-        if run.returncode or not out.exists():
-            raise EngineError(f"ilp: CBC ended with status {run.returncode} and no answer")
-        status, values, *_, outcome = cbc.readsol_MPS(str(out), problem, variables, names, constraints)
-    row = None
-    if outcome in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
-        row = tuple(int(np.argmax([values[variable.name] for variable in choices])) for choices in x)
-    # After a time limit CBC may also say "infeasible", so only a run that ended in time proves anything.
-    if (outcome == pulp.LpSolutionOptimal or status == pulp.LpStatusInfeasible) and clock.left:
-        return row, math.inf
-    stated = re.search(r"Lower bound:\s+(\S+)", run.stdout)
-    return row, max(0, math.floor(float(stated[1]) * (1 - 1e-6))) if stated else 0
+    def __init__(self, energy: Energy, clock: Clock) -> None:
+        import pulp
+
+        self.clock, began = clock, clock.elapsed
+        problem, x = formulate(energy, clock)
+        if clock.left < clock.elapsed - began:  # Handing over takes as long again, and reads no clock.
+            raise OutOfTime
+        interface = pulp.HiGHS(msg=False, **OPTIONS)
+        interface.createAndConfigureSolver(problem)
+        interface.buildSolverModel(problem)
+        self.highs = problem.solverModel
+        self.columns = np.array([[variable.index for variable in choices] for choices in x])
+
+    def exclude(self, row: Row) -> None:
+        n = len(row)
+        self.highs.addRow(-math.inf, n - 1, n, self.columns[range(n), row], np.ones(n))
+
+    def solve(self, ceiling: float = math.inf) -> tuple[Row | None, float]:
+        """The best assignment found, and a lower bound if it stopped early or else ∞.
+
+        Above the ceiling it need not find the best, nor any.
+        """
+        from highspy import HighsModelStatus as Status
+
+        highs = self.highs
+        self.clock.check()
+        highs.setOptionValue("time_limit", self.clock.left)
+        highs.setOptionValue("objective_bound", ceiling + 0.5)
+        self._run()
+        status, info = highs.getModelStatus(), highs.getInfo()
+        row = None
+        if info.objective_function_value < math.inf and highs.getSolution().value_valid:
+            row = tuple(np.array(highs.getSolution().col_value)[self.columns].argmax(axis=1).tolist())
+        if status in (Status.kOptimal, Status.kInfeasible):
+            return row, math.inf
+        if status not in (Status.kTimeLimit, Status.kInterrupt):
+            raise EngineError(f"ilp: HiGHS ended with the status {highs.modelStatusToString(status)}")
+        return row, math.floor(max(0, min(info.mip_dual_bound, CAPACITY)) * (1 - 1e-6))
+
+    def _run(self) -> None:
+        """In a thread of its own, so that Ctrl-C reaches this one."""
+        waiting, clock = True, self.clock
+        self.highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(not (waiting and clock.left)))
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                running = pool.submit(self.highs.run)
+                while wait([running], 0.25).not_done:
+                    pass
+            finally:
+                waiting = False
+        running.result()
+        self.highs.cbMipInterrupt.clear()

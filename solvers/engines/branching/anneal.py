@@ -31,12 +31,11 @@ class Annealer:
         )
         self.start = energy.any_assignment()
 
-    def run(self, steps: int, seed: int, signals: Ints) -> Ints:
-        """The best assignment met in one cooling. It ends early when it is halted."""
+    def run(self, steps: int, seed: int, signals: Ints, start: Ints | None = None, heat: float = 1) -> Ints:
+        """The best assignment met in one cooling from this share of the full heat. It may be halted."""
+        z = np.array(self.start if start is None else start, np.int64)
         fixed = self.energy.sizes is not None
-        return _cool(
-            self.start.copy(), *self.arrays, self.energy.pair_table, fixed, self.heat, steps, seed, signals
-        )
+        return _cool(z, *self.arrays, self.energy.pair_table, fixed, heat * self.heat, steps, seed, signals)
 
 
 @inline

@@ -3,7 +3,6 @@
 import signal
 import subprocess
 import sys
-import tempfile
 from itertools import combinations
 
 import pytest
@@ -27,9 +26,9 @@ def test_one_unit_decides_beside_a_heavy_weight(engine, heavy):
     assert (answer.value, answer.solutions) == (2 * heavy, ((0, 0, 1, 1), (1, 1, 0, 0)))
 
 
-def test_cbc_runs_from_a_temporary_folder_with_a_space(tmp_path, monkeypatch):
-    (tmp_path / "a b").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "a b"))
+def test_the_integer_program_starts_no_process(monkeypatch):
+    """So none can outlive this one, or be built for another processor."""
+    monkeypatch.setattr(subprocess, "Popen", None)
     assert optimum(PATH, engine="ilp").solutions == ((0, 0, 1, 1),)
 
 
