@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import InputError
+from ..exact.star_mesh import Floats
 from ..limits import MAX_CLASSES
 from ..models.fields import Ints, indices, items
 
@@ -28,7 +29,7 @@ def overlap(truth: Classes, assignment: Classes) -> float:
     return float(abs(2 * table.trace() - table.sum()) / len(truth))
 
 
-def matching(table: Ints) -> Ints:
+def matching(table: Ints | Floats) -> Ints:
     """A distinct column for each row of `table`, chosen so that their entries have the greatest total."""
     from scipy.optimize import linear_sum_assignment
 

@@ -21,6 +21,7 @@ from ..models.fields import integer, quote
 from ..models.model import Labeled, Labels
 from ..models.plsbm import PAIRS
 from .common import Estimate, adjacency, decided, generator, not_converged, positive
+from .measures import matching
 from .starts import resplits, starting_points
 
 _TRIAL_SWEEPS = 20
@@ -72,15 +73,15 @@ class Steps(Labeled):
     def log_weights(self, q: Table, parameters: Parameters, around: Table | None = None) -> Table:
         """ln of the E-step, before it is normalised."""
         around = self.neighbours(q) if around is None else around
-        edge, non_edge = _log(parameters.pi), _log(1 - parameters.pi)
+        edge, non_edge = safe_log(parameters.pi), safe_log(1 - parameters.pi)
         pairs = (edge @ around.T + non_edge @ (q.sum(axis=0) - q - around).T).T
         if self.pairs == "ordered":
             # Each pair counts in both directions, and a node is a non-edge with itself.
-            total = 2 * pairs + (_log(parameters.gamma) + non_edge.diagonal())
+            total = 2 * pairs + (safe_log(parameters.gamma) + non_edge.diagonal())
         else:
-            total = pairs + _log(parameters.gamma)
+            total = pairs + safe_log(parameters.gamma)
         if parameters.alpha is not None:
-            right, wrong = self._label_logs(parameters.alpha)
+            right, wrong = self.label_logs(parameters.alpha)
             total[self.label_cells] += right - wrong
         return np.asarray(total)
 
@@ -93,12 +94,12 @@ class Steps(Labeled):
     def elbo(self, q: Table, parameters: Parameters, around: Table | None = None) -> Any:
         """E_q ln P(graph, labels, z) plus the entropy of q: a lower bound on ln P(graph, labels)."""
         edges, non_edges = self._counts(q, around)
-        total = (edges * _log(parameters.pi) + non_edges * _log(1 - parameters.pi)).sum()
+        total = (edges * safe_log(parameters.pi) + non_edges * safe_log(1 - parameters.pi)).sum()
         if self.pairs == "unordered":
             total /= 2
-        total += q.sum(axis=0) @ _log(parameters.gamma) - (q * _log(q)).sum()
+        total += q.sum(axis=0) @ safe_log(parameters.gamma) - (q * safe_log(q)).sum()
         if parameters.alpha is not None:
-            right, wrong = self._label_logs(parameters.alpha)
+            right, wrong = self.label_logs(parameters.alpha)
             total += q[self.label_cells].sum() * right + (1 - q[self.label_cells]).sum() * wrong
         return total
 
@@ -113,8 +114,9 @@ class Steps(Labeled):
             return edges, non_edges
         return (edges + edges.T) / 2, ((non_edges + non_edges.T) / 2).clip(0)
 
-    def _label_logs(self, alpha: Any) -> Table:
-        return _log(np.array([alpha, (1 - alpha) / max(self.classes - 1, 1)]))
+    def label_logs(self, alpha: Any) -> Table:
+        """ln of the probability that a node shows its own class, and that it shows a given other one."""
+        return safe_log(np.array([alpha, (1 - alpha) / max(self.classes - 1, 1)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,25 +182,23 @@ def vem(
 
     def tried(points: Iterator[Floats], count: int) -> Iterator[_Ascent]:
         for q in islice(points, count):
-            ascent = _Ascent(steps, q)
-            ascent.climb(min(_TRIAL_SWEEPS, max_sweeps), tolerance, trials)
-            yield ascent
+            yield _climbed(_Ascent(steps, q), min(_TRIAL_SWEEPS, max_sweeps), tolerance, trials)
             if not trials.left:
                 return
 
     best = max(tried(starting_points(steps.matrix, steps.y, rng, trials), starts), key=_Ascent.elbo)
     again = tried(resplits(steps.matrix, steps.y, best.q, rng, trials), starts // 2)
     best, out_of_time = max(chain([best], again), key=_Ascent.elbo), not trials.left
-    best.climb(max_sweeps, tolerance, clock)
+    best = _climbed(best, max_sweeps, tolerance, clock)
     q, (pi, gamma, alpha) = best.q, best.parameters
     message = "not converged: time ran out before every start was tried" if out_of_time else None
     return Fit(
         decided(q >= q.max(axis=1)[:, None] - tolerance),
         message if best.change <= tolerance else not_converged(best.change, len(best.trace) - 1),
         q,
-        pi,
-        gamma,
-        None if alpha is None else float(alpha),
+        pi.clip(0, 1),
+        _summing_to_one(gamma),
+        None if alpha is None else float(np.clip(alpha, 0, 1)),
         best.trace[-1],
         best.trace,
         steps,
@@ -248,7 +248,28 @@ class _Ascent:
             yield here + direction / 2**halvings
 
 
-def _log(x: Table) -> Table:
+def _climbed(ascent: _Ascent, sweeps: int, tolerance: float, clock: Clock) -> _Ascent:
+    """The ascent after its sweeps, with each class named after the labels that its nodes show.
+
+    The ELBO cannot choose the names: with two classes, swapping them and taking 1 − α leaves it as it is.
+    """
+    ascent.climb(sweeps, tolerance, clock)
+    agreement = ascent.steps.y.T @ ascent.q
+    order = matching(agreement)
+    if agreement[:, order].trace() > agreement.trace() + tolerance:
+        ascent = _Ascent(ascent.steps, ascent.q[:, order])
+        ascent.climb(sweeps, tolerance, clock)
+    return ascent
+
+
+def _summing_to_one(gamma: Floats) -> Floats:
+    """Rounded so that its decimals sum to exactly 1, as the exact tasks require of a γ."""
+    units = np.round(gamma * 10**15).astype(np.int64)
+    units[units.argmax()] += 10**15 - units.sum()
+    return units / 10**15
+
+
+def safe_log(x: Table) -> Table:
     """ln 0 is taken as a large finite number, so that 0 · ln 0 is 0."""
     if x.dtype == object:
         return _sympy("log", np.where(x == 0, np.array(Fraction(_TINY)), x))

@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 from itertools import combinations, product
 
 import numpy as np
@@ -54,6 +55,15 @@ def test_it_learns_the_papers_settings(pi):
 def test_it_finds_two_small_classes_beside_a_large_one(seed):
     sample = sample_sbm(1000, pi=(0.1 + np.eye(3) / 20).round(2), gamma=[0.5, 0.25, 0.25], seed=seed)
     assert accuracy(sample.truth, vem(sample.graph, classes=3).assignment, match=True) > 0.88
+
+
+def test_the_classes_are_never_the_opposite_of_the_labels():
+    # Some starts climb to the mirror image, whose ELBO is the same at α = 0.007.
+    sample = sample_plsbm(300, pi=[[0.3, 0.05], [0.05, 0.12]], gamma=HALVES, alpha=0.99, labeled=0.5, seed=1)
+    for seed in range(8):
+        fit = vem(sample.graph, sample.labels, classes=2, seed=seed)
+        assert accuracy(sample.truth, fit.assignment) == 1
+        assert sum(Fraction(str(share)) for share in fit.gamma) == 1
 
 
 def test_it_tells_many_classes_apart():
