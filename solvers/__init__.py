@@ -1,7 +1,7 @@
 """The exact oracle for label propagation and stochastic block models."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .api.functions import function
 from .api.results import NamedEstimate, NamedOptimum, NamedPosterior, NamedScores, Result
@@ -17,6 +17,9 @@ from .files.reading import network, read
 from .models import Bisection, Dlp, Graph, Log, LogBisection, Lp, Lsbm, Plsbm
 from .tasks import TASKS, solve
 
+if TYPE_CHECKING:
+    from .diagnosis import Diagnosis, diagnose
+
 # Each task that can be solved is a function of the same name. These lines only tell type checkers.
 lp: Callable[..., NamedScores]
 dlp: Callable[..., NamedOptimum]
@@ -28,6 +31,7 @@ lsbm_posterior: Callable[..., NamedPosterior]
 
 __all__ = [
     "Bisection",
+    "Diagnosis",
     "Dlp",
     "EngineError",
     "Graph",
@@ -46,6 +50,7 @@ __all__ = [
     "Posterior",
     "Result",
     "Scores",
+    "diagnose",
     "export",
     "network",
     "optimum",
@@ -59,6 +64,10 @@ __all__ += [name for name, task in TASKS.items() if task.question.solve]
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
+    if name in ("Diagnosis", "diagnose"):
+        from . import diagnosis  # It loads the approximate methods, which exact tasks can do without.
+
+        return getattr(diagnosis, name)  # type: ignore[no-any-return]
     if name not in TASKS or not TASKS[name].question.solve:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return function(TASKS[name])

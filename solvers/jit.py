@@ -14,7 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets loops vectorise. The engines' doubles hold integers, so no sum changes.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "nsz", "nnan"}}
-_SOURCES = [Path(__file__), *sorted(Path(__file__).parent.glob("engines/*/*.py"))]
+_ROOT = Path(__file__).parent
+_SOURCES = [Path(__file__), _ROOT / "methods/gibbs.py", *sorted(_ROOT.glob("engines/*/*.py"))]
 _STAMP = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
 
 

@@ -17,6 +17,7 @@ from ..terminal import BAD_INPUT, FAILED, INTERRUPTED, OUT_OF_LIMITS, PIPE_CLOSE
 COMMANDS = {
     "verify": "check the papers' claims and write a report",
     "solve": "solve problem lines, or one task on a network file",
+    "diagnose": "tell whether label propagation suits a network",
     "inspect": "show what is read from a network file",
     "export": "write a problem as LP or MPS, for a solver of your own",
     "check": "test another implementation against the oracle",

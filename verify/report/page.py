@@ -23,12 +23,12 @@ MAX_DRAWN = 60
 
 
 def render(results: Results) -> str:
-    return _environment().get_template("report.html.jinja").render(run=results).lstrip()
+    return environment().get_template("report.html.jinja").render(run=results).lstrip()
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    templates = Environment(
         loader=FunctionLoader(_source),
         autoescape=True,
         undefined=StrictUndefined,
@@ -36,13 +36,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     script = _source("page.js")
-    environment.globals.update(
+    templates.globals.update(
         styles=Markup(_source("page.css")),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         picture=_picture,
     )
-    environment.filters.update(
+    templates.filters.update(
         prose=typeset.prose,
         paragraphs=typeset.paragraphs,
         symbol=typeset.symbol,
@@ -57,7 +57,7 @@ def _environment() -> Environment:
         duration=summaries.duration,
         moment=summaries.moment,
     )
-    return environment
+    return templates
 
 
 def _source(name: str) -> str:
