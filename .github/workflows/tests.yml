@@ -16,7 +16,8 @@ jobs:
       matrix:
         python: ["3.11", "3.12", "3.13", "3.14"]
     env:
-      EXTRAS: dev,browser,dask,libraries
+      # scikit-network has no wheel for 3.14.
+      EXTRAS: dev,browser,dask${{ matrix.python != '3.14' && ',libraries' || '' }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7

@@ -63,7 +63,7 @@ class Iteration:
         scale = math.lcm(*(entry.denominator for _, _, entry in self.arcs))
         denominator = math.lcm(*(x.denominator for x in (*first.flat, *self.b.flat)))
         whole = np.frompyfunc(int, 1, 1)
-        g, b = whole(first * denominator), whole(self.b * denominator)
+        g, b = (np.asarray(whole(x * denominator)) for x in (first, self.b))
         arcs = [(i, j, int(entry * scale)) for i, j, entry in self.arcs]
         for _ in range(steps):
             before, b = g, b * scale
