@@ -7,9 +7,9 @@ from itertools import product
 import sympy
 
 from lpsbm.properties.plans import equations as plans
-from lpsbm.properties.yamaguchi import condition_1, condition_2, r, t
+from lpsbm.properties.yamaguchi import condition_3, r, t
 from lpsbm.solvers import Dlp, Lp, Plsbm, scores
-from lpsbm.verify import at_most, claim, equal, ln, proofs, relative, sums, suppose, table
+from lpsbm.verify import at_most, claim, equal, ln, planted, proofs, ratios, sums, suppose, tabulate, uniform
 from lpsbm.verify.claims.papers import YAMAGUCHI
 
 equation = partial(claim, paper=YAMAGUCHI)
@@ -69,7 +69,7 @@ def test_equation_2_repaired(c):
     fault="misprint",
     repair=r"The coefficient of $\sum z_i \cdot z_j$ is $\ln \frac{1-\mu}{1-\nu}$. That sum is constant "
     "under Condition 3, so Theorem 6 is unharmed.",
-    proof=lambda: proofs.likelihood_is(equation_9, fixed_sizes=False),
+    proof=proofs.plsbm,
     plan=plans.SMALL_LIKELIHOOD,
 )
 def test_equation_9(c):
@@ -84,7 +84,7 @@ def test_equation_9(c):
     "equation-9-repaired",
     title="The log-likelihood, with the last coefficient repaired",
     source="Eq. 9",
-    proof=lambda: proofs.likelihood_is(equation_9_repaired, fixed_sizes=False),
+    proof=proofs.plsbm,
     plan=plans.LIKELIHOOD,
 )
 def test_equation_9_repaired(c):
@@ -100,7 +100,7 @@ def test_equation_9_repaired(c):
     "equation-10",
     title="The log-likelihood at fixed sizes",
     source="Eq. 10",
-    proof=lambda: proofs.likelihood_is(equation_10, fixed_sizes=True),
+    proof=proofs.plsbm,
     plan=plans.FIXED_SIZES,
 )
 def test_equation_10(c):
@@ -108,6 +108,7 @@ def test_equation_10(c):
 
     $$\ln t \sum_i z_i \cdot y_i + \ln r \sum_{i,j} x_{ij} z_i \cdot z_j.$$
     """
+    suppose(condition_3(c))
     return likelihood_is(equation_10, c)
 
 
@@ -116,7 +117,7 @@ def test_equation_10(c):
     title="The objective of DLP, as a sum of agreements",
     source="Eq. 11",
     plan=plans.OBJECTIVE,
-    proof=lambda: proofs.objective_is(equation_11),
+    proof=proofs.plsbm,
 )
 def test_equation_11(c):
     r"""On assignments, and for $\lambda$ of any sign,
@@ -125,10 +126,10 @@ def test_equation_11(c):
 
     The paper leaves the constant unnamed.
     """
-    objectives = table(Dlp(c.graph, classes=c.classes, labels=c.labels, lam=c.lam))
+    dlp = Dlp(c.graph, classes=c.classes, labels=c.labels, lam=c.lam)
     return equal(
-        minus_Q={z: -q for z, q in objectives.items()},
-        by_the_formula={z: equation_11(c, sums(c, z)) for z in objectives},
+        minus_Q=tabulate(dlp, lambda z: -dlp.definition(z)),
+        by_the_formula=tabulate(dlp, lambda z: equation_11(c, sums(c, z))),
     )
 
 
@@ -166,9 +167,9 @@ def lp(c):
 
 def likelihood_is(formula, c):
     """Under Conditions 1 and 2, and up to a constant: each side is shown relative to its first assignment."""
-    model = {"gamma": condition_1(c), "pi": condition_2(c), "alpha": c.alpha, "pairs": "ordered"}
-    joints = table(Plsbm(c.graph, classes=c.classes, labels=c.labels, sizes=c.sizes, **model))
+    given = {"gamma": uniform(c.classes), "pi": planted(c.classes, c.mu, c.nu), "alpha": c.alpha}
+    plsbm = Plsbm(c.graph, classes=c.classes, labels=c.labels, sizes=c.sizes, pairs="ordered", **given)
     return equal(
-        relative_likelihood={z: x.exp() for z, x in relative({z: ln(p) for z, p in joints.items()}).items()},
-        by_the_formula={z: x.exp() for z, x in relative({z: formula(c, sums(c, z)) for z in joints}).items()},
+        relative_likelihood=ratios(tabulate(plsbm, lambda z: ln(plsbm.definition(z)))),
+        by_the_formula=ratios(tabulate(plsbm, lambda z: formula(c, sums(c, z)))),
     )

@@ -2,7 +2,18 @@
 
 from lpsbm.properties.plans import xu as plans
 from lpsbm.properties.xu import HALF, J, even, halves, kappa, model, rho
-from lpsbm.verify import at_most, claim, equal, exact_posterior, gibbs, proofs, spin_sums, suppose, table
+from lpsbm.verify import (
+    at_most,
+    claim,
+    edge_sum,
+    equal,
+    gibbs,
+    magnetisation,
+    posterior_law,
+    proofs,
+    suppose,
+    tabulate,
+)
 from lpsbm.verify.claims.papers import XU
 
 SLIDE = {"paper": XU, "source": "Posterior distribution"}
@@ -12,7 +23,7 @@ SLIDE = {"paper": XU, "source": "Posterior distribution"}
     "ising-posterior",
     title="The balanced posterior is an Ising model",
     plan=plans.BALANCED,
-    proof=lambda: proofs.posterior_is(corrected, fixed_sizes=True),
+    proof=proofs.lsbm,
     **SLIDE,
 )
 def test_ising_posterior(c):
@@ -25,43 +36,37 @@ def test_ising_posterior(c):
     When $a = b$, $\kappa$ is 0 and this is the form on the slide.
     """
     suppose(even(c))
-    exact = posterior(c, halves(c))
-    yield equal(posterior=exact, Ising=ising(c, corrected, exact))
+    lsbm = model(c, sizes=halves(c))
+    exact = posterior_law(lsbm)
+    yield equal(posterior=exact, Ising=ising(c, corrected, lsbm))
     if c.a == c.b:
-        yield equal(posterior=exact, printed=ising(c, printed, exact))
+        yield equal(posterior=exact, printed=ising(c, printed, lsbm))
 
 
-def printed(c, s):
+def printed(c, z):
     """Σ J σ_u σ_v over the edges."""
-    first, *rest = (coupling * edges for coupling, edges in zip(J(c), s.edges, strict=True))
-    return sum(rest, first)
+    return edge_sum(c, z, lambda mu, nu: J(c, mu, nu))
 
 
-def corrected(c, s):
+def corrected(c, z):
     """Σ (J − κ) σ_u σ_v over the edges."""
-    return printed(c, s) - kappa(c) * sum(s.edges)
+    return edge_sum(c, z, lambda mu, nu: J(c, mu, nu) - kappa(c))
 
 
-def with_magnetisation(c, s):
-    return corrected(c, s) + HALF * kappa(c) * s.M2
+def with_magnetisation(c, z):
+    return corrected(c, z) + HALF * kappa(c) * magnetisation(z) ** 2
 
 
-def posterior(c, sizes):
-    """P(σ | graph, labels), by Bayes' rule. The oracle supplies the evidence."""
-    lsbm = model(c, sizes=sizes)
-    evidence = exact_posterior(lsbm).evidence
-    return {z: joint / evidence for z, joint in table(lsbm).items()}
-
-
-def ising(c, exponent, support):
-    return gibbs({z: exponent(c, spin_sums(c, z)) for z in support})
+def ising(c, exponent, lsbm):
+    """The law proportional to exp(exponent), on the assignments that the model allows."""
+    return gibbs(tabulate(lsbm, lambda z: exponent(c, z)))
 
 
 @claim(
     "ising-posterior-free",
     title="Without balance, the posterior gains a mean field",
     plan=plans.FREE,
-    proof=lambda: proofs.posterior_is(with_magnetisation, fixed_sizes=False),
+    proof=proofs.lsbm,
     **SLIDE,
 )
 def test_free_posterior(c):
@@ -70,8 +75,8 @@ def test_free_posterior(c):
     $$P(\sigma) \propto \exp \left( \sum_{uv \in E} (J_{uv} - \kappa) \sigma_u \sigma_v
     + \kappa M^2 / 2 \right).$$
     """
-    exact = posterior(c, None)
-    return equal(posterior=exact, Ising=ising(c, with_magnetisation, exact))
+    lsbm = model(c)
+    return equal(posterior=posterior_law(lsbm), Ising=ising(c, with_magnetisation, lsbm))
 
 
 @claim(
@@ -81,7 +86,7 @@ def test_free_posterior(c):
     fault="permitted reading",
     repair=r"The slide writes $\approx$, rightly. For an equality, use the couplings $J - \kappa$.",
     plan=plans.UNCORRECTED,
-    proof=lambda: proofs.posterior_is(printed, fixed_sizes=True),
+    proof=proofs.lsbm,
     **SLIDE,
 )
 def test_uncorrected_posterior(c):
@@ -89,8 +94,8 @@ def test_uncorrected_posterior(c):
     $\exp \sum_{uv \in E} J_{uv} \sigma_u \sigma_v$.
     """
     suppose(even(c))
-    exact = posterior(c, halves(c))
-    return equal(posterior=exact, printed=ising(c, printed, exact))
+    lsbm = model(c, sizes=halves(c))
+    return equal(posterior=posterior_law(lsbm), printed=ising(c, printed, lsbm))
 
 
 @claim(
@@ -106,8 +111,9 @@ def test_error_bound(c):
     $$\left( \frac{1+d}{1-d} \right)^2 \le \max(\rho, 1/\rho)^{\Delta}.$$
     """
     suppose(even(c))
-    exact = posterior(c, halves(c))
-    distance = sum(abs(exact[z] - p) for z, p in ising(c, printed, exact).items()) / 2
+    lsbm = model(c, sizes=halves(c))
+    exact = posterior_law(lsbm)
+    distance = sum(abs(exact[z] - p) for z, p in ising(c, printed, lsbm).items()) / 2
     cuts = [sum(z[u] != z[v] for u, v in c.graph.ends.tolist()) for z in exact]
     return at_most(
         error=((1 + distance) / (1 - distance)) ** 2, bound=max(rho(c), 1 / rho(c)) ** (max(cuts) - min(cuts))

@@ -1,11 +1,24 @@
 """Propositions 2 and 4 of Yamaguchi and Hayashi."""
 
 from fractions import Fraction
-from itertools import product
 
 from lpsbm.properties.plans import propositions as plans
-from lpsbm.solvers import Dlp, Lp, Plsbm, scores
-from lpsbm.verify import at_most, claim, equal, exact_posterior, ln, optima, proofs, sums, suppose, table
+from lpsbm.solvers import Dlp, Lp, Plsbm
+from lpsbm.verify import (
+    at_most,
+    claim,
+    equal,
+    least,
+    ln,
+    model_of,
+    optima,
+    posterior_law,
+    proofs,
+    roundings,
+    sums,
+    suppose,
+    tabulate,
+)
 from lpsbm.verify.claims.papers import YAMAGUCHI
 
 
@@ -15,7 +28,7 @@ from lpsbm.verify.claims.papers import YAMAGUCHI
     paper=YAMAGUCHI,
     source="Proposition 2",
     plan=plans.RANDOM_LABELS,
-    proof=lambda: proofs.proposition_2(label_term),
+    proof=proofs.plsbm,
 )
 def test_proposition_2(c):
     r"""At $\alpha = 1/K$ a label says nothing. For any $\Pi$ and $\gamma$, the log-likelihood of the PLSBM
@@ -23,20 +36,14 @@ def test_proposition_2(c):
     posterior.
     """
     shared = {"classes": c.classes, "pi": c.pi, "gamma": c.gamma, "pairs": c.pairs, "sizes": c.sizes}
-    sbm = Plsbm(c.graph, **shared)
-    plsbm = Plsbm(c.graph, labels=c.labels, alpha=Fraction(1, c.classes), **shared)
+    sbm = model_of(Plsbm, c.graph, **shared)
+    plsbm = model_of(Plsbm, c.graph, labels=c.labels, alpha=Fraction(1, c.classes), **shared)
     yield equal(
-        PLSBM={z: ln(p) for z, p in table(plsbm).items()},
-        SBM_plus_constant={z: ln(p) + label_term(c, sums(c, z)) for z, p in table(sbm).items()},
+        PLSBM=tabulate(plsbm, lambda z: ln(plsbm.definition(z))),
+        SBM_plus_constant=tabulate(sbm, lambda z: ln(sbm.definition(z)) - sums(c, z).N_L * ln(c.classes)),
     )
     yield equal(PLSBM_MAP=optima(plsbm), SBM_MAP=optima(sbm))
-    yield equal(
-        PLSBM_posterior=exact_posterior(plsbm).marginals, SBM_posterior=exact_posterior(sbm).marginals
-    )
-
-
-def label_term(c, s):
-    return -s.N_L * ln(c.classes)
+    yield equal(PLSBM_posterior=posterior_law(plsbm), SBM_posterior=posterior_law(sbm))
 
 
 @claim(
@@ -45,6 +52,7 @@ def label_term(c, s):
     paper=YAMAGUCHI,
     source="Proposition 4",
     plan=plans.ROUNDING,
+    proof=proofs.plsbm,
 )
 def test_proposition_4(c):
     r"""For $\lambda \ge 0$, give each node a class in which LP scores it highest. However the ties are
@@ -61,10 +69,8 @@ def test_proposition_4(c):
 def dlp_against_lp(c, sizes):
     """Q at a solution of DLP, against the least Q over the ways to round LP's scores."""
     problem = {"classes": c.classes, "labels": c.labels, "lam": c.lam}
-    dlp, roundings = Dlp(c.graph, sizes=sizes, **problem), product(*scores(Lp(c.graph, **problem)).argmax)
-    return at_most(
-        Q_of_DLP=dlp.definition(min(optima(dlp))), Q_of_rounded_LP=min(map(dlp.definition, roundings))
-    )
+    dlp, lp = model_of(Dlp, c.graph, sizes=sizes, **problem), model_of(Lp, c.graph, **problem)
+    return at_most(Q_of_DLP=least(dlp, optima(dlp)), Q_of_rounded_LP=least(dlp, roundings(lp)))
 
 
 @claim(

@@ -4,6 +4,7 @@ from lpsbm.properties.plans import theorem_6 as plans
 from lpsbm.properties.yamaguchi import (
     condition_1,
     condition_2,
+    condition_3,
     condition_4,
     condition_5,
     dlp,
@@ -22,7 +23,7 @@ from lpsbm.verify.claims.papers import YAMAGUCHI
     paper=YAMAGUCHI,
     source="Theorem 6",
     plan=plans.ORDERED,
-    proof=lambda: proofs.theorem_6(condition_5, pairs="ordered"),
+    proof=proofs.plsbm,
 )
 def test_theorem_6(c):
     r"""Take a partially labeled block model with equal priors (Condition 1), and the edge probability $\mu$
@@ -37,9 +38,9 @@ def test_theorem_6(c):
     The paper admits $\mu$, $\nu$ or $\alpha$ equal to 0 or 1. A logarithm in Condition 5 is then undefined,
     so those cases are left out. The oracle still solves them.
     """
-    suppose(condition_4(c), condition_5(c), labels_inform(c))
-    gamma, pi, sizes = condition_1(c), condition_2(c), c.sizes  # Condition 3 fixes the sizes.
-    return equal(DLP=dlp(c, sizes=sizes), MAP=plsbm_map(c, gamma=gamma, pi=pi, sizes=sizes, pairs="ordered"))
+    suppose(condition_1(c), condition_2(c), condition_3(c), condition_4(c), condition_5(c), labels_inform(c))
+    most_probable = plsbm_map(c, gamma=c.gamma, pi=c.pi, sizes=c.sizes, pairs="ordered")
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
 def condition_5_undirected(c):
@@ -52,14 +53,15 @@ def condition_5_undirected(c):
     paper=YAMAGUCHI,
     source="Theorem 6",
     plan=plans.UNORDERED,
-    proof=lambda: proofs.theorem_6(condition_5_undirected, pairs="unordered"),
+    proof=proofs.plsbm,
 )
 def test_undirected(c):
     r"""The printed likelihood counts each pair of nodes twice. The probability of an undirected graph
     counts it once. For that model the theorem holds when Condition 5 reads $2 \lambda \ln t = \ln r$.
     """
+    suppose(condition_1(c), condition_2(c), condition_3(c))
     suppose(condition_4(c), condition_5_undirected(c), labels_inform(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="unordered")
+    most_probable = plsbm_map(c, gamma=c.gamma, pi=c.pi, sizes=c.sizes, pairs="unordered")
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
@@ -70,12 +72,30 @@ def test_undirected(c):
     source="Theorem 6",
     drops="Condition 1: equal priors",
     plan=plans.ANY_PRIOR,
-    proof=lambda: proofs.theorem_6(condition_5, pairs="ordered"),
+    proof=proofs.plsbm,
 )
 def test_without_condition_1(c):
     r"""The theorem holds for any positive $\gamma$. Once Condition 3 has fixed the sizes, the prior is the
     same for every assignment, so Condition 1 is redundant.
     """
-    suppose(condition_4(c), condition_5(c), labels_inform(c))
-    most_probable = plsbm_map(c, gamma=c.gamma, pi=condition_2(c), sizes=c.sizes, pairs="ordered")
+    suppose(condition_2(c), condition_3(c), condition_4(c), condition_5(c), labels_inform(c))
+    most_probable = plsbm_map(c, gamma=c.gamma, pi=c.pi, sizes=c.sizes, pairs="ordered")
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+
+
+@claim(
+    "theorem-6-nonzero-lambda",
+    title=r"Theorem 6 with its five conditions alone, for $\lambda \ne 0$",
+    paper=YAMAGUCHI,
+    source="Theorem 6",
+    plan=plans.SMALL,
+    proof=proofs.plsbm,
+)
+def test_nonzero_lambda(c):
+    r"""For $\lambda \ne 0$, Conditions 4 and 5 give $\alpha > 1/K$. So the theorem then needs no premise
+    that the paper does not state.
+    """
+    suppose(condition_1(c), condition_2(c), condition_3(c), condition_4(c), condition_5(c), c.lam != 0)
+    most_probable = plsbm_map(c, gamma=c.gamma, pi=c.pi, sizes=c.sizes, pairs="ordered")
+    yield equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+    yield equal(labels_inform=labels_inform(c), expected=True)

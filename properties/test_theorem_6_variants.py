@@ -4,15 +4,13 @@ from functools import partial
 
 from lpsbm.properties.plans import theorem_6_variants as plans
 from lpsbm.properties.yamaguchi import (
-    condition_1,
-    condition_2,
     condition_4,
     condition_5,
     dlp,
     labels_inform,
     plsbm_map,
 )
-from lpsbm.verify import claim, equal, proofs, suppose
+from lpsbm.verify import claim, equal, planted, suppose, uniform
 from lpsbm.verify.claims.papers import YAMAGUCHI
 
 variant = partial(claim, expect="refuted", paper=YAMAGUCHI, source="Theorem 6")
@@ -23,7 +21,6 @@ variant = partial(claim, expect="refuted", paper=YAMAGUCHI, source="Theorem 6")
     title="Theorem 6 for an undirected graph, with Condition 5 as printed",
     fault="permitted reading",
     repair=r"If each pair counts once, Condition 5 is $2 \lambda \ln t = \ln r$.",
-    proof=lambda: proofs.theorem_6(condition_5, pairs="unordered"),
     plan=plans.TUNED,
 )
 def test_undirected_as_printed(c):
@@ -31,8 +28,7 @@ def test_undirected_as_printed(c):
     undirected graph, and keep Condition 5 as it is. Then the two sets are equal.
     """
     suppose(proper(c), condition_4(c), condition_5(c), labels_inform(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="unordered")
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable(c, sizes=c.sizes, pairs="unordered"))
 
 
 @variant(
@@ -47,8 +43,7 @@ def test_free_dlp(c):
     every assignment. Read so, the two sets are equal.
     """
     suppose(proper(c), condition_4(c), condition_5(c), labels_inform(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
-    return equal(DLP=dlp(c, sizes=None), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=None), MAP=most_probable(c, sizes=c.sizes))
 
 
 @variant(
@@ -63,8 +58,7 @@ def test_zero_lambda(c):
     enough for the two sets to be equal.
     """
     suppose(proper(c), c.lam == 0, condition_4(c), condition_5(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable(c, sizes=c.sizes))
 
 
 @variant(
@@ -81,8 +75,7 @@ def test_without_condition_2(c):
     suppose(proper(c), min(c.sizes) >= 2, (c.mu_1 - c.nu) * (c.mu - c.nu) > 0)
     suppose(condition_4(c), condition_5(c), labels_inform(c))
     pi = [[c.mu, c.nu], [c.nu, c.mu_1]]
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=pi, sizes=c.sizes, pairs="ordered")
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable(c, sizes=c.sizes, pi=pi))
 
 
 @variant(
@@ -95,8 +88,7 @@ def test_without_condition_2(c):
 def test_without_condition_3(c):
     """The theorem holds when both sides range over every assignment."""
     suppose(proper(c), condition_4(c), condition_5(c), labels_inform(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=None, pairs="ordered")
-    return equal(DLP=dlp(c, sizes=None), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=None), MAP=most_probable(c, sizes=None))
 
 
 @variant(
@@ -111,8 +103,7 @@ def test_without_condition_4(c):
     $\lambda \ne 0$, each of the two implies the other, so they can only be dropped together.
     """
     suppose(proper(c), c.lam != 0, condition_5(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable(c, sizes=c.sizes))
 
 
 @variant(
@@ -125,8 +116,13 @@ def test_without_condition_4(c):
 def test_without_condition_5(c):
     r"""The theorem holds for any $\lambda$ that has the sign of $\mu - \nu$."""
     suppose(proper(c), condition_4(c), labels_inform(c))
-    most_probable = plsbm_map(c, gamma=condition_1(c), pi=condition_2(c), sizes=c.sizes, pairs="ordered")
-    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
+    return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable(c, sizes=c.sizes))
+
+
+def most_probable(c, *, sizes, pi=None, pairs="ordered"):
+    """The MAP estimates under Condition 1 and, unless `pi` is given, under Condition 2."""
+    pi = pi or planted(c.classes, c.mu, c.nu)
+    return plsbm_map(c, gamma=uniform(c.classes), pi=pi, sizes=sizes, pairs=pairs)
 
 
 def proper(c):

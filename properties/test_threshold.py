@@ -6,7 +6,7 @@ from lpsbm.properties.plans import threshold as plans
 from lpsbm.properties.xu import HALF, J, model, odds, w
 from lpsbm.solvers import Graph
 from lpsbm.solvers.methods import centring, coupling, tau, weight
-from lpsbm.verify import Case, at_most, claim, close, equal, proofs, suppose
+from lpsbm.verify import Case, at_most, claim, close, equal, suppose
 from lpsbm.verify.claims.papers import XU
 
 slide = partial(claim, paper=XU)
@@ -17,7 +17,6 @@ slide = partial(claim, paper=XU)
     title="The two forms of the threshold agree",
     source="Phase transition",
     plan=plans.TAU,
-    proof=lambda: proofs.tau_is(tau_by_tanh),
 )
 def test_tau(c):
     r"""For each label, $\tanh J = w = \frac{a\mu - b\nu}{a\mu + b\nu}$. Draw a label as on a random edge.
@@ -27,7 +26,8 @@ def test_tau(c):
     """
     yield equal(tanh_J=tanh(c), w=[weight(c.a, c.b, mu, nu) for mu, nu in shares(c)])
     yield equal(tau=tau(c.a, c.b, c.mu, c.nu), by_tanh=tau_by_tanh(c))
-    yield close(coupling=[coupling(c.a, c.b, mu, nu) for mu, nu in shares(c)], J=list(map(float, J(c))))
+    for mu, nu in shares(c):
+        yield close(coupling=coupling(c.a, c.b, mu, nu), J=float(J(c, mu, nu)))
 
 
 @slide(
@@ -54,7 +54,6 @@ def test_optimal_weight(c):
     title="The weighted adjacency matrix is a rank-two mean plus noise",
     source="Spectral method",
     plan=plans.MATRIX,
-    proof=lambda: proofs.expected_weight(mean),
 )
 def test_expected_matrix(c):
     r"""Let $A$ hold the weight $w$ of each edge. Off the diagonal,
@@ -71,7 +70,6 @@ def test_expected_matrix(c):
     title="The centring in the theorem for irregular graphs",
     fault="misprint",
     repair=r"Subtract $\frac{a-b}{2n} 1 1^T$, as the slide that introduces the method does.",
-    proof=lambda: proofs.expected_weight(printed_mean),
     source="Spectral method",
     plan=plans.MATRIX,
 )

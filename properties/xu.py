@@ -3,13 +3,13 @@
 from fractions import Fraction
 
 from lpsbm.solvers import Lsbm
-from lpsbm.verify import ln
+from lpsbm.verify import ln, model_of
 
 HALF = Fraction(1, 2)
 
 
 def model(c, **given):
-    return Lsbm(c.graph, c.edge_labels, a=c.a, b=c.b, mu=c.mu, nu=c.nu, **given)
+    return model_of(Lsbm, c.graph, edge_labels=c.edge_labels, a=c.a, b=c.b, mu=c.mu, nu=c.nu, **given)
 
 
 def halves(c):
@@ -26,8 +26,9 @@ def odds(c):
     return [c.a * mu / (c.b * nu) for mu, nu in zip(c.mu, c.nu, strict=True)]
 
 
-def J(c):
-    return [HALF * ln(ratio) for ratio in odds(c)]
+def J(c, mu, nu):
+    """The coupling of an edge whose label has these two shares."""
+    return HALF * ln(c.a * mu / (c.b * nu))
 
 
 def w(c):

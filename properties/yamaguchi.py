@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from lpsbm.solvers import Dlp, Plsbm
-from lpsbm.verify import equal, ln, optima_of
+from lpsbm.verify import equal, ln, optima_of, planted, uniform
 
 
 def t(c):
@@ -16,12 +16,17 @@ def r(c):
 
 def condition_1(c):
     """γ_k = 1/K."""
-    return [Fraction(1, c.classes)] * c.classes
+    return c.gamma == uniform(c.classes)
 
 
 def condition_2(c):
     """Π = μI + ν(11ᵀ − I)."""
-    return [[c.mu if k == j else c.nu for j in range(c.classes)] for k in range(c.classes)]
+    return c.pi == planted(c.classes, c.mu, c.nu)
+
+
+def condition_3(c):
+    """The size of each class is fixed in advance."""
+    return c.sizes is not None
 
 
 def condition_4(c):

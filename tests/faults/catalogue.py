@@ -167,16 +167,16 @@ FAULTS = [
         ("kappa-loses-a-half", "ising-posterior", "HALF * ln(rho(c))", "ln(rho(c))"),
     ),
     *_in(
-        "verify/proofs/algebra.py",
-        (
-            "the-prover-accepts-anything",
-            "equation-9",
-            "together(split))) == 0",
-            "together(split))) is not None",
-        ),
+        "verify/proofs/prover.py",
+        ("the-prover-accepts-anything", "equation-9", "all(answer == z3.unsat for answer in found)", "True"),
     ),
     *_in(
-        "verify/proofs/block_model.py",
-        ("the-prover-forgets-self-pairs", "equation-10", "prior + self_pairs * ln(1 - MU)", "prior"),
+        "verify/proofs/standins.py",
+        (
+            "the-prover-forgets-self-pairs",
+            "equation-10",
+            '2 * graph + constant("N") * ln(1 - within)',
+            "2 * graph",
+        ),
     ),
 ]

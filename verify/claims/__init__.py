@@ -3,8 +3,18 @@
 from ..case import Case
 from . import every, telling
 from .claim import Simulation, claim, simulated
-from .notation import gibbs, ln, relative, spin_sums, sums
-from .oracle import exact_posterior, optima, optima_of, table
+from .notation import edge_sum, gibbs, ln, magnetisation, planted, ratios, relative, sums, uniform
+from .oracle import (
+    exact_posterior,
+    least,
+    model_of,
+    optima,
+    optima_of,
+    posterior_law,
+    roundings,
+    table,
+    tabulate,
+)
 from .plan import Grid, Plan, Sample
 from .premises import suppose
 from .statement import Comparison, at_most, close, equal
@@ -19,18 +29,27 @@ __all__ = [
     "at_most",
     "claim",
     "close",
+    "edge_sum",
     "equal",
     "every",
     "exact_posterior",
     "gibbs",
+    "least",
     "ln",
+    "magnetisation",
+    "model_of",
     "optima",
     "optima_of",
+    "planted",
+    "posterior_law",
+    "ratios",
     "relative",
+    "roundings",
     "simulated",
-    "spin_sums",
     "sums",
     "suppose",
     "table",
+    "tabulate",
     "telling",
+    "uniform",
 ]

@@ -117,8 +117,11 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
 
     rejected = None
     if claim.proof and finished:
-        record["proof"] = claim.proof()
-        rejected = [lemma["name"] for lemma in record["proof"]["lemmas"] if not lemma["proved"]]
+        record["proof"] = claim.proof(claim.statement)
+        lemmas = record["proof"]["lemmas"]
+        rejected = (
+            [lemma["name"] for lemma in lemmas if not lemma["proved"]] if lemmas else ["an empty proof"]
+        )
 
     witnesses = []
     for kind, total in totals.items():

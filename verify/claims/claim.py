@@ -14,6 +14,7 @@ from ..run.pool import Pool
 from ..run.results import Fault, ProofRecord, Verdict
 from . import loading
 from .plan import Plan
+from .statement import Statement
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., None]]
 
@@ -42,7 +43,8 @@ class Claim:
     repair: str | None = None
     drops: str | None = None
     plan: Plan = field(default_factory=Plan)
-    proof: Callable[[], ProofRecord] | None = None
+    proof: Callable[[Statement], ProofRecord] | None = None
+    """A prover, such as `proofs.plsbm`. It is given the statement itself."""
     simulated: bool = False
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
-"""The papers' logarithms and sums. A formula written with them serves a check, and a proof too."""
+"""The papers' notation. The prover has a stand-in for each word here but `relative`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
@@ -12,13 +12,19 @@ from ..case import Case
 Assignment = tuple[int, ...]
 
 
-def ln(x: Any) -> Any:
-    """The exact logarithm of a rational, or of a SymPy expression."""
-    if isinstance(x, int | Fraction):
-        return Log.of(x)
-    import sympy
+def ln(x: int | Fraction) -> Log:
+    """The exact logarithm of a rational."""
+    return Log.of(x)
 
-    return sympy.log(x)
+
+def uniform(classes: int) -> tuple[Fraction, ...]:
+    """The γ that makes all classes equally likely."""
+    return (Fraction(1, classes),) * classes
+
+
+def planted(classes: int, within: Fraction, across: Fraction) -> tuple[tuple[Fraction, ...], ...]:
+    """The Π with one edge probability within a class, and one across classes."""
+    return tuple(tuple(within if k == j else across for j in range(classes)) for k in range(classes))
 
 
 def relative(values: Mapping[Any, Any]) -> dict[Any, Any]:
@@ -27,9 +33,14 @@ def relative(values: Mapping[Any, Any]) -> dict[Any, Any]:
     return {key: value - first for key, value in values.items()}
 
 
+def ratios(exponents: Mapping[Any, Log]) -> dict[Any, Fraction]:
+    """Each exp(exponent) over the first. The exponents must differ by logarithms of rationals."""
+    return {key: value.exp() for key, value in relative(exponents).items()}
+
+
 def gibbs(exponents: Mapping[Any, Log]) -> dict[Any, Fraction]:
-    """The law that is proportional to exp(exponent). The exponents differ by logarithms of rationals."""
-    weights = {key: value.exp() for key, value in relative(exponents).items()}
+    """The law that is proportional to exp(exponent)."""
+    weights = ratios(exponents)
     total = sum(weights.values())
     return {key: weight / total for key, weight in weights.items()}
 
@@ -60,18 +71,14 @@ def sums(case: Case, z: Assignment) -> Sums:
     )
 
 
-class SpinSums(NamedTuple):
-    """Xu, Lelarge and Massoulié's counts."""
-
-    n: Any
-    edges: tuple[Any, ...]
-    """For each label, Σ σ_u σ_v over the edges that carry it."""
-    M2: Any
-    """(Σ_u σ_u)²"""
-
-
-def spin_sums(case: Case, z: Assignment) -> SpinSums:
-    spins, edges = [1 - 2 * k for k in z], [0] * len(case.mu)
+def edge_sum(case: Case, z: Assignment, coupling: Callable[[Fraction, Fraction], Log]) -> Log:
+    """Σ J σ_u σ_v over the edges, where an edge with the label ℓ has J = coupling(μ(ℓ), ν(ℓ))."""
+    products = [0] * len(case.mu)
     for (u, v), label in zip(case.graph.ends.tolist(), case.edge_labels, strict=True):
-        edges[label] += spins[u] * spins[v]
-    return SpinSums(len(z), tuple(edges), sum(spins) ** 2)
+        products[label] += 1 if z[u] == z[v] else -1
+    return Log.total(zip(products, map(coupling, case.mu, case.nu), strict=True))
+
+
+def magnetisation(z: Assignment) -> int:
+    """Σ σ_u, where class 0 is the spin +1."""
+    return z.count(0) - z.count(1)

@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
-from lpsbm.solvers import Dlp, EngineError, Graph, Lsbm, Plsbm, optimum
+from lpsbm.solvers import Dlp, EngineError, Graph, Lp, Lsbm, Plsbm, optimum, scores
 from lpsbm.solvers.engines import brute
 from lpsbm.solvers.exact import batch
 from lpsbm.solvers.exact.posterior import Posterior, posterior
@@ -79,6 +80,32 @@ def optima_of(
 def table(model: Model) -> dict[tuple[int, ...], Fraction]:
     """Every assignment that keeps the sizes, with its objective or joint probability by the definition."""
     return dict(brute.table(model))
+
+
+def model_of(kind: Callable[..., Any], graph: Graph, **fields: Any) -> Any:
+    """A model of this kind on the graph."""
+    return kind(graph, **fields)
+
+
+def tabulate(model: Model, function: Callable[[tuple[int, ...]], Any]) -> dict[tuple[int, ...], Any]:
+    """The function's value at every assignment that keeps the model's sizes."""
+    return {z: function(z) for z in brute.assignments(model)}
+
+
+def least(model: Dlp, among: Assignments) -> Fraction:
+    """The least objective of these assignments, by the definition."""
+    return min(map(model.definition, among))
+
+
+def roundings(lp: Lp) -> Assignments:
+    """Every assignment that gives each node a class in which LP scores it highest."""
+    return frozenset(product(*scores(lp).argmax))
+
+
+def posterior_law(model: Plsbm | Lsbm) -> dict[tuple[int, ...], Fraction]:
+    """P(z | what is observed), by Bayes' rule. The oracle supplies the evidence."""
+    evidence = exact_posterior(model).evidence
+    return {z: joint / evidence for z, joint in table(model).items()}
 
 
 def exact_posterior(model: Plsbm | Lsbm) -> Posterior:

@@ -1,14 +1,16 @@
-"""Proofs for every size, with SymPy. Each takes the very formulas that its property checks on numbers."""
+"""Proofs for every size. A claim asks for one with `proof=proofs.plsbm` or `proof=proofs.lsbm`.
 
-from .block_model import likelihood_is, objective_is, proposition_2, theorem_6
-from .spins import expected_weight, posterior_is, tau_is
+The statement's own function is run on symbols (`symbols`, `branches`), with a stand-in for each word of its
+vocabulary (`standins`). Z3 then shows that the premises give the conclusion (`prover`). The stand-ins are
+held to the literal definitions in each run (`calibration`).
+"""
 
-__all__ = [
-    "expected_weight",
-    "likelihood_is",
-    "objective_is",
-    "posterior_is",
-    "proposition_2",
-    "tau_is",
-    "theorem_6",
-]
+from functools import partial
+
+from .domains import LsbmCase, PlsbmCase
+from .prover import prove
+
+plsbm = partial(prove, PlsbmCase)
+lsbm = partial(prove, LsbmCase)
+
+__all__ = ["lsbm", "plsbm"]

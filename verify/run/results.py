@@ -85,6 +85,12 @@ class ProofRecord(TypedDict):
     lemmas: list[LemmaRecord]
     trusted: list[str]
     """Prose: the steps that no machine checked."""
+    rests_on: NotRequired[str]
+    """Prose: one sentence on what "proved" rests on."""
+    redundant: NotRequired[list[str]]
+    """The premises, by name, without any one of which the statement is still proved."""
+    follows: NotRequired[list[str]]
+    """Those of them that follow from the other premises."""
 
 
 class SimulationRecord(TypedDict):

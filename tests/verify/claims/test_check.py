@@ -78,8 +78,9 @@ def test_only_the_exhaustive_check_can_call_a_witness_smallest():
         (lambda c: equal(a=1, b=2) and True, {}, "would hide it"),
         (lambda c: 1 / 0, {"expect": "refuted"}, "ZeroDivisionError"),
         (lambda c: 1 / 0, {"expect": "refuted", "sampled": SAMPLE}, "ZeroDivisionError"),
-        (true, {"proof": lambda: proof(False)}, "the prover rejects"),
-        (few_edges, {"proof": lambda: proof(True), "expect": "refuted"}, "the prover accepts"),
+        (true, {"proof": lambda _: proof(False)}, "the prover rejects"),
+        (true, {"proof": lambda _: {"lemmas": [], "trusted": []}}, "an empty proof"),
+        (few_edges, {"proof": lambda _: proof(True), "expect": "refuted"}, "the prover accepts"),
     ],
 )
 def test_a_check_that_establishes_nothing_is_red(statement, details, problem):

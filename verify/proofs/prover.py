@@ -1,0 +1,85 @@
+"""Show with Z3 that a statement's premises give its conclusion."""
+
+from collections.abc import Iterator
+
+import z3
+
+from ..claims.statement import Comparison, Statement
+from ..run.results import LemmaRecord, ProofRecord
+from .branches import explore
+from .calibration import calibrate
+from .domains import Domain
+from .symbols import Branch, Truth, Unprovable
+
+
+def prove(domain: type[Domain], statement: Statement) -> ProofRecord:
+    """The statement is proved just when all the lemmas are."""
+    cases = calibrate(domain)
+    lemmas, branches = attempt(domain, statement)
+    record: ProofRecord = {
+        "lemmas": lemmas,
+        "trusted": [],
+        "rests_on": f"Z3 shows that the statement's own premises give its conclusion for {domain.scope}, "
+        "trusting SymPy's algebra and formulas for the models that this run found exactly equal to the "
+        f"literal definitions on {cases} small cases.",
+    }
+    if _proved(lemmas):
+        record["redundant"], record["follows"] = [], []
+        for name in dict.fromkeys(premise.name for here in branches for premise in here.stated):
+            rest, weaker = attempt(domain, statement, without=name)
+            if _proved(rest):
+                record["redundant"].append(name)
+                if all(here.entails(Truth.of(value)) for here in weaker for _, value in here.stated):
+                    record["follows"].append(name)
+    return record
+
+
+def attempt(
+    domain: type[Domain], statement: Statement, without: str | None = None
+) -> tuple[list[LemmaRecord], list[Branch]]:
+    """The lemmas, and the branches in which the premises may hold."""
+    answers: dict[str, list[z3.CheckSatResult]] = {}
+    branches, possible = [], False
+    try:
+        for here, said in explore(domain, statement, without):
+            if (consistent := here.solve()) != z3.unsat:
+                branches.append(here)
+                possible |= consistent == z3.sat and bool(said)
+                for name, conclusion in _conclusions(said):
+                    answers.setdefault(name, []).append(here.solve(conclusion.negation()))
+    except Exception as error:
+        cause = error if isinstance(error, Unprovable) else f"{type(error).__name__}: {error}"
+        return [
+            _lemma("Every term is defined", f"The statement cannot be run on symbols: {cause}.", False)
+        ], []
+    lemmas = [
+        _lemma(
+            "Every term is defined", "Each logarithm, quotient and model exists under the premises.", True
+        ),
+        _lemma(
+            "It says something", "The premises can all hold at once, where there is a conclusion.", possible
+        ),
+    ]
+    for name, found in answers.items():
+        proved = all(answer == z3.unsat for answer in found)
+        doubt = "Z3 gave up." if z3.unknown in found else "Z3 found values of the symbols that break it."
+        lemmas.append(_lemma(name, "It follows from the premises." if proved else doubt, proved))
+    return lemmas, branches
+
+
+def _conclusions(said: list[object]) -> Iterator[tuple[str, Truth]]:
+    for part in said:
+        if isinstance(part, Comparison) and isinstance(part.holds, Truth | bool):
+            yield f" {part.relation} ".join(part.sides).replace("_", " "), Truth.of(part)
+        elif isinstance(part, Truth | bool):
+            yield "The conclusion", Truth.of(part)
+        else:
+            raise Unprovable("it returns neither a comparison nor a truth value")
+
+
+def _lemma(name: str, statement: str, proved: bool) -> LemmaRecord:
+    return {"name": name, "statement": statement, "proved": proved}
+
+
+def _proved(lemmas: list[LemmaRecord]) -> bool:
+    return all(lemma["proved"] for lemma in lemmas)
