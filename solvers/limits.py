@@ -18,7 +18,7 @@ MAX_LINE_BYTES = 2**28
 """Of one problem line."""
 MAX_NESTING = 100
 """Of the lists of a GML file and the elements of an XML file."""
-MAX_COLUMNS = 1_000
-"""Of an edge list or a label file."""
+MAX_COLUMNS = 10_000
+"""Of an edge list, a matrix as text or a label file."""
 MAX_EXPORTED = 2_000_000
 """Variables of an exported program: (nodes + edges) × classes²."""

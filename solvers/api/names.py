@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import InputError
 from ..files.listing import find, positions
 from ..files.network import Network
-from ..files.text import NUMBER, option, some
+from ..files.text import NUMBER, alike, option, some
 from ..limits import MAX_CLASSES
 from ..models.fields import Number, integer, probability, quote, rational
 
@@ -116,6 +116,8 @@ def setting(
         raise InputError(
             f"labels: there may be at most {MAX_CLASSES:,} classes, but these name {len(names):,}"
         )
+    if notes := alike(names, "classes"):
+        network = replace(network, notes=[*network.notes, *notes])
     index = positions(names, "class")
     return Setting(
         network, names, [None] * network.graph.nodes if labels is None else list(map(index.get, labels))

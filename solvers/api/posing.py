@@ -1,6 +1,6 @@
 """From a task on the user's graph to a model."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from os import PathLike
 from typing import Any, TypedDict
@@ -17,6 +17,8 @@ from ..models.parameters import CLASSES, LABELS
 from ..tasks import find_task
 from .names import Names, Setting, in_order, setting, vocabulary
 
+_FILE_OPTIONS = ("format", "names", "header", "delimiter", "ends", "relation")
+
 
 class Reading(TypedDict, total=False):
     """The options that say how a graph and its labels are read."""
@@ -29,6 +31,8 @@ class Reading(TypedDict, total=False):
     names: str | None
     header: bool | None
     delimiter: str | None
+    ends: Sequence[str] | None
+    relation: str | None
     classes: Names
     unlabeled: Hashable
     keep_labels: Number | None
@@ -53,7 +57,7 @@ def pose(
         for shape in ("per class", "per edge label")
     )
 
-    source = _take(rest, "weight", "repeats", "nodes", "format", "names", "header", "delimiter")
+    source = _take(rest, "weight", "repeats", "nodes", *_FILE_OPTIONS)
     if by_edge_label:
         first, law = next(iter(by_edge_label.items()))
         law = law if isinstance(law, Mapping) else items(law, first)
@@ -91,7 +95,7 @@ def _network(graph: Any, labels: Any, source: dict[str, Any]) -> tuple[Network, 
         # A sequence of labels says how many nodes a list of edges has.
         labels = labels if isinstance(labels, Sized) else list(labels)
         source["nodes"] = range(len(labels))
-    layout = _take(source, "format", "names", "header", "delimiter")
+    layout = _take(source, *_FILE_OPTIONS)
     if layout and (source.pop("nodes", None) is not None or not isinstance(graph, str | PathLike)):
         raise InputError(f"{min(layout)}: it says how a file is read, so give a path, and no nodes=")
     return read(graph, **source, **layout) if layout else network(graph, **source), labels

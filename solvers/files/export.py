@@ -1,6 +1,7 @@
 """A problem as an integer program in an LP or MPS file, for any solver to confirm an answer."""
 
 import json
+import math
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -13,17 +14,19 @@ from ..clock import Clock
 from ..errors import InputError
 from ..limits import MAX_EXPORTED
 from ..models import Log, Model
+from ..models.energy import Energy
 from ..models.fields import quote
 from .text import FilePath
 
 
 def export(
     model: Model, path: FilePath, *, nodes: Sequence[Hashable] = (), classes: Sequence[Hashable] = ()
-) -> None:
+) -> int:
     """Write `path`, which ends in .lp or .mps. Its minimum is the value, or for MAP minus `log_joint`.
 
-    `x_i_k` is 1 when node i has class k. Comments give the names in `nodes` and `classes`. If every
-    assignment has probability 0, the program is infeasible.
+    Solvers lose tiny or huge costs, so those are multiplied by a power of ten. Its exponent is returned,
+    and is 0 for all other programs. `x_i_k` is 1 when node i has class k. Comments give the names in
+    `nodes` and `classes`. If every assignment has probability 0, the program is infeasible.
     """
     suffix = Path(path).suffix.lower()
     if suffix not in (".lp", ".mps"):
@@ -35,22 +38,27 @@ def export(
         )
     if (model.graph.nodes + len(model.graph.ends)) * model.classes**2 > MAX_EXPORTED:
         raise InputError(f"to be exported, (nodes + edges) × classes² may be at most {MAX_EXPORTED:,}")
-    problem = _program(model)
+    problem, exponent = _program(model)
     with TemporaryDirectory() as folder:
         written = Path(folder, "program")
         (problem.writeLP if suffix == ".lp" else problem.writeMPS)(str(written))
         body = written.read_text()
-    notes = [
-        f"The minimum is {'the value' if model.sense > 0 else '-log_joint'}; x_i_k = 1 puts node i in k."
-    ]
+    minimum = "the value" if model.sense > 0 else "-log_joint"
+    if exponent:
+        minimum += f" times 1e{exponent}"
+    notes = [f"The minimum is {minimum}; x_i_k = 1 puts node i in k.", "Set the solver's relative gap to 0."]
     for kind, names in (("class", classes), ("node", nodes)):
         notes += [f"{kind} {i}: {json.dumps(str(name))[:200]}" for i, name in enumerate(names)]
     mark = "\\" if suffix == ".lp" else "*"
     Path(path).write_text("".join(f"{mark} {note}\n" for note in notes) + body)
+    return exponent
 
 
-def _program(model: Model) -> Any:
-    """The integer program. A cost of ln 0 fits no objective, so a constraint makes those cancel."""
+def _program(model: Model) -> tuple[Any, int]:
+    """The integer program, and the power of ten that scales its objective.
+
+    A cost of ln 0 fits no objective, so a constraint makes those cancel.
+    """
     import pulp
 
     from ..engines.ilp import formulate
@@ -61,20 +69,36 @@ def _program(model: Model) -> Any:
     # Solvers disagree on the sign of a constant in MPS, so a fixed variable carries it.
     one = problem.add_variable("one", lowBound=1, upBound=1)
 
+    def exact(cost: Any) -> Log | Fraction:
+        return cost if isinstance(cost, Log) else int(cost) * unit
+
+    def floats(part: Callable[[Any], float]) -> Energy:
+        return energy.map(np.vectorize(lambda cost: part(exact(cost)), [float]))
+
     def total(part: Callable[[Any], float]) -> dict[Any, float]:
         """One part of each variable's cost, with the constant that the energy leaves out."""
-
-        def of(cost: Any) -> float:
-            return part(cost if isinstance(cost, Log) else int(cost) * unit)
-
-        constant = model.sense * part(model.score(z)[0]) - energy.map(np.vectorize(of, [float])).at(z)[0]
-        return {x: value for x, cost in problem.objective.items() if (value := of(cost))} | {one: constant}
+        constant = model.sense * part(model.score(z)[0]) - floats(part).at(z)[0]
+        return {x: value for x, cost in problem.objective.items() if (value := part(exact(cost)))} | {
+            one: constant
+        }
 
     finite, zeros = total(_finite), total(_zeros)
-    problem.setObjective(pulp.LpAffineExpression(finite))
+    exponent = _exponent(floats(_finite))
+    problem.setObjective(pulp.LpAffineExpression({x: cost * 10.0**exponent for x, cost in finite.items()}))
     if any(zeros.values()):
         problem += pulp.LpAffineExpression(zeros) == 0, "possible"
-    return problem
+    return problem, exponent
+
+
+def _exponent(energy: Energy) -> int:
+    """The power of ten that puts the differences between costs well above solvers' tolerances of 1e-6."""
+    tables = [np.sort(table[counts > 0]) for table, counts in energy.terms()]
+    largest = max(np.abs(table).max(initial=0) for table in tables)
+    steps = np.concatenate([np.diff(table).ravel() for table in tables])
+    smallest = steps[steps > largest * 1e-12].min(initial=largest)  # A file keeps 12 digits.
+    if not largest or (smallest >= 1e-4 and largest <= 1e9):
+        return 0
+    return min(-math.floor(math.log10(smallest)), 9 - math.ceil(math.log10(largest)))
 
 
 def _zeros(cost: Log | Fraction) -> float:

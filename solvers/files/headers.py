@@ -1,7 +1,7 @@
-"""Where the data of a table starts, below its title and its header.
+"""Where the data of a table may start, below its title and its header.
 
-A header is known by its words, such as source and target. Without one, a row is skipped only when it is
-plainly unlike those below. Each skipped row is noted, and a doubt is an error.
+A header is known by its words, such as source and target. Any other row is skipped only when it is plainly
+unlike those below, and each skipped row is noted.
 """
 
 import re
@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
 from ..models.fields import quote
 from .tables import HEAD, SAMPLE, Table, is_numeric, split
 from .text import option
-from .words import CLASS_WORDS, NODE_WORDS, end_columns, word
+from .words import CLASS_WORDS, MISSING, NODE_WORDS, end_columns, word
 
 
 class Headed(NamedTuple):
@@ -23,130 +22,123 @@ class Headed(NamedTuple):
     """The header's cells, if there is one."""
     body: Table
     notes: list[str]
+    counted: bool = False
+    """Whether the first column may number the rows, below a header that leaves it out, as R's does."""
 
 
-def of_edges(table: Table, header: bool | None) -> Headed:
-    if header is False:
-        return Headed([], table, [])
-    start = _past_named_ends(table, header)
-    found = _split(table, start or _first_edge(table, header), bool(start))
-    if found.names or not len(found.body):
-        return found
-    first = found.body.sample[0]
-    if not any(is_numeric([cell]) for cell in first) and not _familiar(found.body, 0):
-        found.notes.append(
-            f"line {found.body.lines[0]} was read as an edge: {quote(' '.join(first))}; "
-            f"if it is a header, {option('header', True)} skips it"
-        )
-    # SNAP has its header in a comment.
-    above = [comment for line, comment in table.comments if line < found.body.lines[0]]
-    names = split(above[-1].lstrip("#% \t"), table.delimiter) if above else []
-    return found._replace(names=names) if len(names) == found.body.width and end_columns(names) else found
+def of_edges(table: Table, header: bool | None) -> list[Headed]:
+    """One start; or two if a row could be an edge or a header, of which the first keeps that row."""
+    rows = table.sample[:HEAD]
+    for i, row in enumerate(rows):
+        known = len(row) > 1 and (is_numeric(row[:2]) or _is_familiar(table, i))
+        if (ends := end_columns(row)) and max(ends) < table.width:
+            kept, named = _below(table, i), _below(table, i + 1, named=True)
+            if header is not None:
+                return [named if header else kept]
+            if word(row[ends[0]]) == word(row[ends[1]]):  # The nodes themselves may be node1 and node2.
+                is_data = any(is_numeric([cell]) for cell in row)
+                is_data |= known and not _numbers_below(table, i, 2)
+                return [kept if is_data or not len(named.body) else named]
+            return [kept, named] if known and _recurs(table, i, slice(2)) else [named]
+        if known:
+            break
+    for i, row in enumerate(rows):
+        is_edge = _is_edge(table, i)
+        if is_edge is False and (header is None or len(row) != table.width):
+            continue
+        past = next((j for j in range(i + 1, len(rows)) if _is_edge(table, j) is not False), i + 1)
+        if header is not None:
+            return [_below(table, past if header else i)]
+        if is_edge is None:
+            return [_below(table, i), _below(table, past)]
+        found = _below(table, i)
+        if not found.names and _may_be_header(table, i):
+            advice = f"if it is a header, {option('header', True)} skips it"
+            found.notes.append(f"line {table.lines[i]} was read as an edge: {quote(' '.join(row))}; {advice}")
+        return [found]
+    return [_below(table, len(rows))]
 
 
 def of_labels(table: Table, nodes: Collection[str]) -> Headed:
     """A row that could be a label counts as one, so that a node which the graph lacks is reported."""
-    rows, stems = table.sample[:HEAD], set(map(word, islice(nodes, SAMPLE)))
+    rows, shapes = table.sample[:HEAD], set(map(_shape, islice(nodes, SAMPLE)))
     top = next((i for i, row in enumerate(rows) if row[0] in nodes), len(rows))
-    for i in reversed(range(top)):
-        if (
-            len(rows[i]) >= max(2, table.width - 1)
-            and set(map(word, rows[i])) & (NODE_WORDS | CLASS_WORDS)
-            and word(rows[i][0]) not in stems - {""}
-            and not any(cell in nodes or is_numeric([cell]) for cell in rows[i])
-            and not _recurs(table, i, slice(1, 2))
-        ):
-            return _split(table, i + 1, True)
+    for i, row in reversed(list(enumerate(rows[:top]))):
+        worded = len(row) >= max(2, table.width - 1) and set(map(word, row)) & (NODE_WORDS | CLASS_WORDS)
+        data = _shape(row[0]) in shapes or any(cell in nodes or is_numeric([cell]) for cell in row)
+        if worded and not data and not _recurs(table, i, slice(1, 2)):
+            return _below(table, i + 1, named=True)
     for i, row in enumerate(rows[:top]):
-        odd = not is_numeric(row[1:2]) and (stems == {""} or _numbers_below(table, i, slice(1, 2)))
-        fits = 2 <= len(row) <= max(2, table.width) and (not odd or _recurs(table, i, slice(1, 2)))
+        unlike = not is_numeric(row[1:2]) and (shapes == {"0"} or _numbers_below(table, i, 1))
+        fits = 2 <= len(row) <= max(2, table.width) and (not unlike or _recurs(table, i, slice(1, 2)))
         if fits or is_numeric(row[:1]):
-            return _split(table, i, False)
-    return _split(table, top, False)
+            return _below(table, i)
+    return _below(table, top)
 
 
-def _split(table: Table, start: int, named: bool) -> Headed:
+def skipped(table: Table, start: int, header: bool = False) -> list[str]:
+    """A note for each row above `start`, of which the last may be a header."""
+    kinds = ["header" if header and i == start - 1 else "title" for i in range(start)]
+    rows = zip(table.lines, kinds, table.sample, strict=False)
+    return [f"line {line} was skipped as a {kind}: {quote(' '.join(row))}" for line, kind, row in rows]
+
+
+def _below(table: Table, start: int, named: bool = False) -> Headed:
     """The row above `start` is the header if it is known by its words, or as wide as the data."""
     body, names = table[start:], table.sample[start - 1] if start else []
+    counters = ([str(i + first) for i in range(len(body.sample))] for first in (0, 1))
+    counted = len(names) + 1 == body.width and [row[0] for row in body.sample] in counters
     if not named and len(names) != max(2, body.width):
-        names = []
-    notes = [
-        f"line {line} was skipped as a {'header' if row is names else 'title'}: {quote(' '.join(row))}"
-        for line, row in zip(table.lines[:start], table.sample, strict=False)
-    ]
-    if names:  # Files that were joined repeat their header.
-        body = body[(body.cells != table.cells[start - 1]).any(axis=1)]
-        if len(names) + 1 == body.width and body.column(0) == list(map(str, range(1, len(body) + 1))):
-            names = ["", *names]  # R numbers the rows, and gives that column no name.
-    _check_comments(body)
-    return Headed(names, body, notes)
-
-
-def _past_named_ends(table: Table, header: bool | None) -> int:
-    """The row after a header that names the two ends, or 0."""
-    for i, row in enumerate(table.sample[:HEAD]):
-        if (ends := end_columns(row)) and max(ends) < table.width:
-            if word(row[ends[0]]) == word(row[ends[1]]):  # The nodes themselves may be node1 and node2.
-                return i + 1 if header or not _familiar(table, i) else 0
-            if not header and _recurs(table, i, slice(2)):
-                raise _unclear(table, i)
-            return i + 1
-        if len(row) > 1 and (is_numeric(row[:2]) or _familiar(table, i)):
-            break
-    return 0
-
-
-def _first_edge(table: Table, header: bool | None) -> int:
-    for i, row in enumerate(table.sample[:HEAD]):
-        verdict = _is_edge(table, i)
-        if header and (verdict is not False or len(row) == table.width):
-            return i + 1
-        if verdict is None:
-            raise _unclear(table, i)
-        if verdict:
-            return i
-    return min(len(table), HEAD)
+        above = [comment for line, comment in table.comments if len(body) and line < body.lines[0]]
+        names = split(above[-1].lstrip("#% \t"), table.delimiter) if above else []  # As SNAP has it.
+        known = len(names) == body.width and end_columns(names)
+        return Headed(names if known else [], body, skipped(table, start), counted)
+    if is_numeric(names):
+        return Headed([], body, skipped(table, start, header=True))
+    body = body[(body.cells != table.cells[start - 1]).any(axis=1)]  # Joined files repeat their header.
+    return Headed(["", *names] if counted else names, body, skipped(table, start, header=True))
 
 
 def _is_edge(table: Table, i: int) -> bool | None:
     """Whether row `i` is an edge, when the rows above it are not. `None` is a doubt."""
-    row, below = table.sample[i], len(table) - i - 1
-    numbers = sum(is_numeric([cell]) for cell in row[:2])
+    row, below = table.sample[i], table.cells[i + 1 :, :2]
+    numbers = [is_numeric([cell]) or cell in MISSING for cell in row]
     if len(row) == 1:  # It may count the nodes, or be one of them.
-        return None if numbers or _recurs(table, i, slice(2)) else False
-    if numbers == 2:  # It may count the nodes and the edges.
-        counts = row[1:] == [str(below)] and below >= 10 and table.cells[i, 1] not in table.cells[i + 1 :, :2]
-        return None if counts else True
+        return None if numbers[0] or _recurs(table, i, slice(2)) else False
     if not row[0]:
         return False
-    if not below or _familiar(table, i):
+    if not len(below) or _is_familiar(table, i):
         return True
-    if _numbers_below(table, i, slice(2)):
-        if len(row) != table.width or not any(is_numeric([cell]) for cell in row):
-            return False
-        return True if numbers and below < HEAD else None
-    if len(row) < table.width:
-        return None
-    if not is_numeric(row[2:3]) and (len(row) > table.width or _numbers_below(table, i, slice(2, 3))):
-        return False
-    if any(is_numeric([cell]) for cell in row):
+    above_numbers = any(not number and _numbers_below(table, i, j) for j, number in enumerate(numbers[:3]))
+    if above_numbers or (len(row) > table.width and not any(numbers[:3])):
+        return None if len(row) == table.width and any(numbers) else False
+    if not _may_be_header(table, i):
         return True
-    if len(row[0]) == len(row[1]) == 1:  # Such as u v, which is an edge among other letters.
-        letters = any(len(name) == 1 and name.isalpha() for other in table.sample[i + 1 :] for name in other)
-        return True if letters else None
-    # Two words that no other row has may be a header, unless most edges stand alone like that.
-    ends = table.cells[i + 1 :, :2]
-    usual = 2 * (np.bincount(ends.ravel())[ends] == 1).all(axis=1).sum() > len(ends)
-    return True if usual and word(row[0]) not in NODE_WORDS else None
+    # Two names that no other row has are an edge only if most edges stand alone like that.
+    alone = (np.bincount(below.ravel())[below] == 1).all(axis=1).mean() > 0.5
+    return True if alone and len(row) == table.width and word(row[0]) not in NODE_WORDS else None
 
 
-def _familiar(table: Table, i: int) -> bool:
+def _may_be_header(table: Table, i: int) -> bool:
+    """Whether row `i` is all words, or the 0,1 that pandas writes, and names no node of a later row."""
+    row = table.sample[i]
+    if table.delimiter != " " and row == list(map(str, range(len(row)))):
+        return not _recurs(table, i, slice(2))
+    return not any(is_numeric([cell]) for cell in row) and not _is_familiar(table, i)
+
+
+def _is_familiar(table: Table, i: int) -> bool:
     """Whether row `i` starts with a word that later rows have too, or have with other digits."""
     row = table.sample[i]
-    stems = {word(name) for other in table.sample[i + 1 :] if other != row for name in other[:2]} - {""}
-    return any(word(name) in stems for name in row[:2]) or (
-        not any(is_numeric([name]) for name in row[:2]) and _recurs(table, i, slice(2))
-    )
+    words = [name for name in row[:2] if not is_numeric([name])]
+    shapes = {_shape(name) for other in table.sample[i + 1 :] if other != row for name in other[:2]}
+    alike = "".join(row[:2]).lower() not in ("uv", "ij", "xy") and any(_shape(w) in shapes for w in words)
+    return alike or (len(words) == 2 and _recurs(table, i, slice(2)))
+
+
+def _shape(name: str) -> str:
+    """What names such as n1 and n27, or a and b, have in common."""
+    return "a" if len(name) == 1 and name.isalpha() else re.sub(r"\d+", "0", name)
 
 
 def _recurs(table: Table, i: int, columns: slice) -> bool:
@@ -156,31 +148,8 @@ def _recurs(table: Table, i: int, columns: slice) -> bool:
     return bool((later[shared] != table.cells[i]).any())
 
 
-def _numbers_below(table: Table, i: int, columns: slice) -> bool:
+def _numbers_below(table: Table, i: int, column: int) -> bool:
     """Judged where no title or header is: in the lower half of the rows below."""
     below = table.sample[i + 1 :]
-    cells = [cell for row in below[len(below) // 2 :] for cell in row[columns]]
+    cells = [row[column] for row in below[len(below) // 2 :] if row[column:]]
     return bool(cells) and is_numeric(cells)
-
-
-def _check_comments(body: Table) -> None:
-    """A row such as `#python,#rust` or `#N/A,7` must not vanish as a comment."""
-    numbered = len(body) and is_numeric([row[0] for row in body.sample])
-    for line, comment in body.comments:
-        cells = split(comment[:1000], body.delimiter)
-        if (
-            re.match(r"#[A-Z/]+(0!|[!?]|/A)" if numbered else r"[#%]\w", comment)
-            and len(cells) == (body.width or 2)
-            and word(cells[0]) not in NODE_WORDS
-        ):
-            raise InputError(
-                f"line {line}: {quote(comment)} could be a comment, or a node whose name starts with "
-                f"{comment[0]}; put the name in double quotes, or a space after the {comment[0]}"
-            )
-
-
-def _unclear(table: Table, i: int) -> InputError:
-    return InputError(
-        f"line {table.lines[i]}: {quote(' '.join(table.sample[i]))} could be a header or a title, "
-        f"or data; {option('header', True)} skips it, and {option('header', False)} keeps it"
-    )

@@ -6,9 +6,10 @@ from unicodedata import normalize
 from ..errors import InputError
 from ..models.fields import quote
 from . import headers, tables
+from .formats import foreign, pajek
 from .listing import find
 from .tables import Table
-from .text import FilePath, about, alike, contents, decode, some
+from .text import FilePath, about, contents, decode, require_text, some
 from .words import CLASS_WORDS, NODE_WORDS, word
 
 
@@ -19,10 +20,18 @@ def read_labels(
 
     A name stands for that one of the graph's `nodes` which prints like it; any other name stays text.
     `column` names the class among more than two columns. `notes` collects what was skipped.
+    A Pajek partition gives the classes in the order of `nodes`.
     """
     with about(path):
-        known = _by_text(list(nodes))
-        names, body, skipped = headers.of_labels(tables.parse(decode(contents(path))), known)
+        nodes, data = list(nodes), contents(path)
+        text = decode(data)
+        foreign.refuse(data, text, "")
+        require_text(text)
+        if (partition := pajek.partition(text, len(nodes))) is not None:
+            return dict(zip(nodes, partition, strict=True))
+        known = _by_text(nodes)
+        names, body, skipped, _ = headers.of_labels(tables.parse(text), known)
+        body.check_comments()
         if not len(body):
             raise InputError("it lists no node of the graph")
         keys, classes = map(body.column, _columns(body, names, column, known.keys()))
@@ -37,7 +46,6 @@ def read_labels(
                 raise InputError(f"line {line}: a class runs over the end of the line; is a quote left open?")
     if notes is not None:
         notes += [f"in the labels, {note}" for note in skipped]
-        notes += alike(list(filter(None, dict.fromkeys(classes))), "classes")
     return {known.get(node, node): name for node, name in labels.items()}
 
 

@@ -1,8 +1,8 @@
 """What a file or an object lists, before the rule for what a graph is has been applied."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -29,9 +29,18 @@ class Listing:
     """The column that holds the edges' values, when it is not called weight."""
     named_by: str | None = None
     """The attribute that names the nodes, provided that it tells them apart."""
+    relations: str | None = None
+    """The column that says to which of several relations each edge belongs."""
     lines: Ints | None = None
     """Each edge's line, if the file is a table. A missing weight is then an error, and not 1."""
     notes: list[str] = field(default_factory=list)
+
+    def only(self, kept: Sequence[bool]) -> "Listing":
+        """The same nodes with some of the edges."""
+        rows = np.array(kept, bool)
+        columns = {name: list(compress(column, kept)) for name, column in self.edge_columns.items()}
+        columns = {name: column for name, column in columns.items() if column.count(None) < len(column)}
+        return replace(self, ends=self.ends[rows], edge_columns=columns, arcs=min(self.arcs, sum(kept)))
 
     def where(self, e: int) -> str:
         return f"edge {self.pair(e)}" if self.lines is None else f"line {self.lines[e]}"
@@ -85,13 +94,13 @@ def positions(names: Sequence[Hashable], what: str = "node") -> dict[Hashable, i
     return index
 
 
-def find(columns: Columns, name: str, what: str) -> str:
+def find(columns: Mapping[str, object], name: str, what: str) -> str:
     """The column of that name, in any case."""
     if (found := lookup(columns, name)) is None:
         raise InputError(f"there is no {what} {quote(name)}; there are: {some(columns, 12)}")
     return found
 
 
-def lookup(columns: Columns, name: str) -> str | None:
+def lookup(columns: Mapping[str, object], name: str) -> str | None:
     alike = [key for key in columns if str(key).lower() == str(name).lower()]
     return name if name in alike else next(iter(alike), None)

@@ -15,7 +15,7 @@ from ..models import Graph
 from ..models.fields import Ints, quote
 from ..models.graph import summable
 from .listing import Columns, Listing, find, lookup, positions
-from .text import option, some
+from .text import alike, option, some
 from .weights import exact
 
 Repeats = Literal["sum", "min", "max", "first"]
@@ -84,7 +84,9 @@ def simplify(
         raise InputError(f"repeats: expected one of {', '.join(get_args(Repeats))}; got {quote(repeats)}")
     nodes, notes = _count(len(listing.nodes)), list(listing.notes)
     weight_column, label_column = _choose(listing, weight, edge_labels)
-    if unused := [name for name in listing.edge_columns if name not in (weight_column, label_column)]:
+    if unused := [
+        name for name in listing.edge_columns if name not in (weight_column, label_column, listing.relations)
+    ]:
         notes.append(f"edge attributes not used: {some(unused)}; see --weight")
 
     groups = _Groups(listing)
@@ -110,6 +112,7 @@ def simplify(
                 + f"; {option('repeats', 'first')} keeps the first"
             )
         labels = groups.merge(given, "first").tolist()
+        notes += alike(list(dict.fromkeys(labels)), "edge labels")
 
     graph = Graph.of_arrays(nodes, groups.ends, numerators, denominator)
     merged, loops = len(groups.order) - len(groups.ends), len(listing.ends) - len(groups.order)
@@ -165,7 +168,8 @@ def _choose(listing: Listing, weight: str | None, edge_labels: str | bool) -> tu
     columns, what = listing.edge_columns, "edge attribute or column"
     labels = None
     if edge_labels is True:
-        labels = lookup(columns, "label") or listing.values or find(columns, "label", what)
+        labels = listing.relations or lookup(columns, "label") or listing.values or lookup(columns, "weight")
+        labels = labels or find(columns, "label", what)
     elif edge_labels:
         labels = find(columns, edge_labels, what)
     if weight is None:

@@ -1,6 +1,6 @@
 """Graphs as Python holds them: networkx graphs, matrices and lists of edges."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -16,7 +16,7 @@ from .listing import Attributes, Listing, of_records
 _KINDS = "a networkx graph, a SciPy or NumPy matrix, a list of edges, a Network or a path"
 _EITHER = (
     "graph: this could be an adjacency matrix or a list of edges; "
-    "give a matrix as a SciPy sparse array, or edges as a list of tuples"
+    "give a matrix as a SciPy sparse array, or edges (those of an edge_index too) as a list of tuples"
 )
 
 
@@ -30,9 +30,9 @@ def is_edge_list(graph: Any) -> bool:
 def listing(graph: Any, nodes: Sequence[Hashable] | None) -> Listing:
     """Nothing is imported: each library's objects are known by their methods."""
     if is_edge_list(graph):
-        return _edges(graph, nodes)
+        return _edges(_rows(graph), nodes)
     if hasattr(graph, "tocsr") or isinstance(graph, np.ndarray):
-        return _matrix(graph, nodes)
+        return of_matrix(graph, nodes)
     if hasattr(graph, "columns"):
         raise InputError(
             "graph: a data frame could be a matrix or a list of edges; "
@@ -49,7 +49,7 @@ def listing(graph: Any, nodes: Sequence[Hashable] | None) -> Listing:
     return of_records(list(graph), records, ends, [row[2] for row in rows], arcs=arcs)
 
 
-def _matrix(matrix: Any, names: Sequence[Hashable] | None) -> Listing:
+def of_matrix(matrix: Any, names: Sequence[Hashable] | None) -> Listing:
     n = matrix.shape[0] if matrix.shape else 0
     if matrix.shape != (n, n) or n > MAX_NODES:
         raise InputError(f"graph: a matrix is square, with at most {MAX_NODES:,} rows; got {matrix.shape}")
@@ -99,6 +99,29 @@ def _is_adjacency(rows: Sequence[Sequence[Any]]) -> bool:
     return all(len(row) == len(rows) for row in rows) and all(
         rows[i][j] == (0 if i == j else rows[j][i]) for i in places for j in places
     )
+
+
+def _rows(edges: Any) -> Any:
+    """The edges as rows, if they came as an `edge_index`: a row of sources above a row of targets."""
+    if not isinstance(edges, Sized) or not hasattr(edges, "__getitem__") or isinstance(edges, Mapping):
+        return edges
+    is_tensor = hasattr(edges, "tolist") and not isinstance(edges, np.ndarray)
+    rows: Any = edges.tolist() if is_tensor else edges  # type: ignore[attr-defined]
+    if len(rows) != 2 or not all(isinstance(row, tuple | list | np.ndarray) for row in rows):
+        return rows
+    sources, targets = (row.tolist() if isinstance(row, np.ndarray) else row for row in rows)
+    if len(sources) != len(targets):
+        return rows
+    if len(sources) in (2, 3):  # Two edges have this shape too, and plain lists are those.
+        is_array = is_tensor or isinstance(rows[0], np.ndarray)
+        if not is_array or any(isinstance(x, float) and x % 1 for x in (sources[-1], targets[-1])):
+            return rows
+        raise InputError(
+            f"graph: a 2 × {len(sources)} array could be an edge_index or two edges; "
+            "give list(zip(*array.tolist())) for the first, "
+            "or list(map(tuple, array.tolist())) for the second"
+        )
+    return list(zip(sources, targets, strict=True))
 
 
 def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:

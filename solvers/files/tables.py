@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_COLUMNS
-from ..models.fields import Ints
+from ..models.fields import Ints, quote
 from .cells import cut
 from .text import NUMBER
-from .words import end_columns
+from .words import NODE_WORDS, end_columns, word
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 HEAD = 20
@@ -27,6 +27,7 @@ _COMMENT = re.compile(r"\n[ \t]*+((?:[#%]|```)[^\n]*)")
 _TRAILING = re.compile(r' # [^\n"#]*+$', re.M)
 _TRAILING_IN_CELL = re.compile(r'(?:\t|(?<=\d) +)# [^\n"#]*+$', re.M)  # "Room # 5" is a name.
 _UNTABBED = re.compile(r'^[^\t\n" ]++ [^\t\n"]*+$', re.M)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"[^\s,;]+ +[^\s,;]+ +-?\d+,\d+")
 
@@ -73,6 +74,34 @@ class Table:
         """The most usual number of cells in a row; of two such, the later."""
         return Counter(map(len, self.sample[::-1])).most_common(1)[0][0] if len(self) else 0
 
+    def numbers(self, codes: NDArray[np.int32]) -> list[Any]:
+        """These cells, with points for their decimal commas unless a mark could separate thousands."""
+        column: list[Any] = self.texts[codes].tolist()
+        texts = list(filter(None, self.texts[np.bincount(codes).nonzero()[0]]))
+        if "," not in "".join(texts) or not is_numeric(texts):
+            return column
+        commas, points = ([text for text in texts if mark in text] for mark in ",.")
+        if any(map(_THOUSANDS.fullmatch, points)) or (
+            all(map(_THOUSANDS.fullmatch, commas)) and (points or self.delimiter != ";")
+        ):
+            return column
+        return [text and text.replace(",", ".") for text in column]
+
+    def check_comments(self) -> None:
+        """A row such as `#python,#rust` or `#N/A,7` must not vanish as a comment."""
+        numbered = len(self) and is_numeric([row[0] for row in self.sample])
+        for line, comment in self.comments:
+            cells = split(comment[:1000], self.delimiter)
+            if (
+                re.match(r"#[A-Z/]+(0!|[!?]|/A)" if numbered else r"[#%]\w", comment)
+                and len(cells) == (self.width or 2)
+                and word(cells[0]) not in NODE_WORDS
+            ):
+                raise InputError(
+                    f"line {line}: {quote(comment)} could be a comment, or a node whose name starts with "
+                    f"{comment[0]}; put the name in double quotes, or a space after the {comment[0]}"
+                )
+
     def refuse(self, rows: Rows, cause: str) -> None:
         """An error for the first of these rows, if there is one."""
         if rows.any():
@@ -81,6 +110,9 @@ class Table:
 
 def parse(text: str, delimiter: str | None = None) -> Table:
     text, comments = _without_comments(text)
+    for mark in ";,":  # A mark that only ever closes a line parts nothing.
+        if delimiter is None and mark in text and not re.search(rf"{mark}[{mark} \t]*+[^\n]", text):
+            text = text.replace(mark, "")
     delimiter = _delimiter(text) if delimiter is None else DELIMITERS.get(delimiter, delimiter)
     if len(delimiter) != 1 or delimiter in '"\r\n\0' or not delimiter.isascii():
         raise InputError(f"delimiter: expected one ASCII character, or one of {', '.join(DELIMITERS)}")

@@ -1,6 +1,7 @@
 """From a path to bytes and text, and the words that messages about files share."""
 
 import re
+import shlex
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ FilePath = str | PathLike[str]
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,/]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 """What looks like a number. Whether it is one is for `rational` to say."""
+ZERO = re.compile(r"[-+]?(0+([.,]0*)?|[.,]0+)([eE][-+]?\d+)?")
 _DECIMAL = re.compile(r"\d+(\.\d+)?([eE]\+?\d\d?)?")
 
 
@@ -43,6 +45,8 @@ def contents(path: FilePath) -> bytes:
                 if packing:
                     file.seek(0)
                 data = b"".join(islice(iter(lambda: file.read(2**20), b""), MAX_FILE_BYTES // 2**20 + 1))
+                if not data:
+                    raise InputError("it is empty")
                 if len(data) <= MAX_FILE_BYTES:
                     return data
     except (OSError, EOFError, zlib.error, LZMAError) as error:
@@ -50,19 +54,18 @@ def contents(path: FilePath) -> bytes:
     raise InputError(f"a file may hold at most {MAX_FILE_BYTES:,} bytes")
 
 
-def decode(data: bytes, first_line: int = 1) -> str:
+def decode(data: bytes) -> str:
     """The text, with every line ending as a line feed, and each accented letter in its composed form."""
-    try:
-        text = data.decode("utf-8-sig")
-        if "\0" in text:
-            raise UnicodeDecodeError("utf-8", data, data.index(0), len(data), "a zero byte, as in UTF-16")
-    except UnicodeDecodeError as error:
-        line = first_line - 1 + len(error.object[: error.start + 1].splitlines())
-        raise InputError(
-            f"line {line}: not UTF-8 text ({error.reason}); "
-            "save the file as UTF-8, or in a spreadsheet as CSV UTF-8"
-        ) from None
+    from bs4 import UnicodeDammit
+
+    # It heeds a byte-order mark, then tries these in order. Latin-1 takes any bytes, so it never guesses.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     return normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
+
+
+def require_text(text: str) -> None:
+    if "\0" in text:
+        raise InputError(f"{line_at(text, text.index(chr(0)))}: this is not plain text; save it as UTF-8")
 
 
 def line_at(text: str, offset: int) -> str:
@@ -71,19 +74,33 @@ def line_at(text: str, offset: int) -> str:
 
 def option(name: str, value: object = ...) -> str:
     """An option as the command and as Python spell it."""
-    flag = name.replace("_", "-")
-    if value is ...:
-        return f"--{flag} ({name}= in Python)"
-    typed = f"--{flag}" if value is True else f"--no-{flag}" if not value else f"--{flag} {value}"
-    return f"{typed} ({name}={value!r} in Python)"
+    return f"--{name.replace('_', '-')} ({name}= in Python)" if value is ... else options(**{name: value})
 
 
-def alike(names: Sequence[str], what: str) -> list[str]:
-    """A note on two names that differ only in case, or as 7, 007 and 7.0 do. Large files are not searched."""
-    seen: dict[object, str] = {}
+def options(**values: object) -> str:
+    """The same for several options, each with its value."""
+    flags = []
+    for name, value in values.items():
+        flag = name.replace("_", "-")
+        if value is True or not value:
+            flags.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            typed = shlex.quote(",".join(value) if isinstance(value, list) else str(value))
+            flags.append(f"--{flag}={typed}" if typed.startswith("-") else f"--{flag} {typed}")
+    keywords = ", ".join(f"{name}={value!r}" for name, value in values.items())
+    return f"{' '.join(flags)} ({keywords} in Python)"
+
+
+def alike(names: Sequence[object], what: str) -> list[str]:
+    """A note on two names that differ only in case or spacing, or as 7, 007 and 7.0 do.
+
+    Long lists are not searched.
+    """
+    seen: dict[object, object] = {}
     for name in names if len(names) <= 10_000 else ():
-        first = seen.setdefault(Decimal(name) if _DECIMAL.fullmatch(name) else name.casefold(), name)
-        if first != name:
+        text = "".join(str(name).casefold().split())
+        first = seen.setdefault(Decimal(text) if _DECIMAL.fullmatch(text) else text, name)
+        if first is not name:
             return [f"{quote(first)} and {quote(name)} are two {what}, since names stay as typed"]
     return []
 

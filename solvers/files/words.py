@@ -10,23 +10,14 @@ _ENDS = (
 )
 _NODES = "node id nodeid vertex vertexid name user userid person member actor gene protein author paper index"
 _CLASSES = "label class community cluster group category club party block partition membership gt y"
+_IDS_AND_TIMES = "id edgeid key networkxkey time timestamp date year start end startopen endopen"
 END_WORDS = [tuple(pair.split()) for pair in _ENDS.split(",")]
 NODE_WORDS = {*_NODES.split(), *chain.from_iterable(END_WORDS), "fromnodeid"}
 CLASS_WORDS = {*_CLASSES.split(), "labels", "modularityclass"}
 WEIGHT_WORDS = {"weight", "weights", "edgeweight", "w", "wt", "value", "strength"}
-NOT_WEIGHT_WORDS = {
-    "id",
-    "edgeid",
-    "key",
-    "time",
-    "timestamp",
-    "date",
-    "year",
-    "label",
-    "type",
-    "class",
-    "kind",
-}
+NOT_WEIGHT_WORDS = {*_IDS_AND_TIMES.split(), "label", "type", "class", "kind", "relation", "color"}
+MISSING = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "-", "?", "inf", "Inf"}
+"""What people put in place of a number."""
 
 
 def word(cell: str) -> str:
@@ -42,6 +33,7 @@ def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
         if source in bare and target in bare:
             return bare.index(source), bare.index(target)
     for j, (a, b) in enumerate(pairwise(words)):  # node1 and node2, or gene_a and gene_b
-        if (a == b and a in NODE_WORDS) or (a[:-1] in NODE_WORDS and (a, b) == (a[:-1] + "a", a[:-1] + "b")):
+        numbered = a == b and a in NODE_WORDS and words.count(a) == 2  # With node3, they head a matrix.
+        if numbered or (a[:-1] in NODE_WORDS and (a, b) == (a[:-1] + "a", a[:-1] + "b")):
             return j, j + 1
     return None

@@ -55,7 +55,8 @@ def run(args: argparse.Namespace) -> int:
         asked = {field.name: True for field in problem.spec.question.fields if problem.get(field.name)}
         Path(args.out).write_text(json.dumps({"task": problem.task} | problem.model.fields() | asked) + "\n")
     elif problem.spec.kind == "optimum":
-        export(problem.model, args.out, **names)
+        if exponent := export(problem.model, args.out, **names):
+            print(f"The costs are multiplied by 1e{exponent}, and so is the minimum.")
     else:
         inputs.refuse(f"{problem.task} is not an integer program; it can be written as .jsonl")
     return OK

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from lpsbm.solvers import InputError, Network, limits, read, read_labels
 from lpsbm.solvers.api.names import lacking
-from lpsbm.solvers.files.text import decode
+from lpsbm.solvers.files.formats import FORMATS
 from lpsbm.solvers.models.parameters import CLASSES, LABELS, Parameter
 from lpsbm.solvers.questions import SEED
 from lpsbm.solvers.tasks import TASKS, Task, find_task, tasks
@@ -22,14 +22,16 @@ _FOR_LINES = {"what", "run", "version", "engine", "time_limit", "max_solutions",
 
 def add_network(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the network").add_argument
-    add("--format", help="edgelist, gml, graphml, gexf, mtx, pajek or metis (default: by content, then name)")
+    add("--format", help=f"one of {', '.join(FORMATS)} (default: the one that fits)")
     add("--weight", metavar="NAME", help="the edge attribute, column or column number that holds the weights")
     add("--no-weight", "--no-weights", dest="weight", action="store_const", const="", help="leave them out")
     add("--edge-labels", metavar="NAME", help="as --weight, for the edge labels of the labeled SBM")
     add("--repeats", choices=["sum", "min", "max", "first"], help="how to merge a repeated pair's weights")
     add("--names", metavar="NAME", help="the node attribute that names the nodes, or id")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether an edge list has one, if unclear")
-    add("--delimiter", metavar="D", help="of an edge list: tab, comma, semicolon, space or a character")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether a table has one, if unclear")
+    add("--ends", type=_cells, metavar="A,B", help="the columns of an edge list's two ends, if unclear")
+    add("--relation", metavar="NAME", help="the one to keep of a file's several relations, or all")
+    add("--delimiter", metavar="D", help="of a table: tab, comma, semicolon, space or a character")
     add = parser.add_argument_group("labels").add_argument
     add("--labels", metavar="FILE", help="a node and its class on each line; an empty cell is unlabeled")
     add("--label-attr", metavar="NAME", help="the node attribute with the class, or that column of --labels")
@@ -160,7 +162,7 @@ def problem(
 
 def load(path: str, args: argparse.Namespace, edge_labels: bool = False) -> tuple[Network, Any]:
     """The network, and its labels as a dict, an attribute's name or `None`."""
-    options = given(args, ["format", "repeats", "names", "header", "delimiter"])
+    options = given(args, ["format", "repeats", "names", "header", "delimiter", "ends", "relation"])
     weight = "weight" if args.weight is None else args.weight or None
     path = "/dev/stdin" if path == "-" else path
     network = read(path, weight=weight, edge_labels=args.edge_labels or edge_labels, **options)
@@ -196,7 +198,7 @@ def problem_lines(path: str) -> Iterator[tuple[int, str | InputError]]:
                     )
                     while line and not line.endswith("\n"):
                         line = file.readline(2**20)
-                elif (text := decode(line.encode("latin-1"), number)).strip():
+                elif (text := line.encode("latin-1").decode("utf-8-sig")).strip():
                     yield number, text
-            except InputError as error:
-                yield number, error
+            except UnicodeDecodeError:
+                yield number, InputError(f"line {number}: not UTF-8 text; save the file as UTF-8")

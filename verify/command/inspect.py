@@ -16,9 +16,7 @@ examples:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE [options]"
-    parser.add_argument(
-        "file", metavar="FILE", help="an edge list, GML, GraphML, GEXF, Matrix Market, Pajek or METIS"
-    )
+    parser.add_argument("file", metavar="FILE", help="a network file, in any of the formats of --format")
     parser.add_argument("--json", action="store_true", help="one JSON object in place of the table")
     inputs.add_network(parser)
 

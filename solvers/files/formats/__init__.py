@@ -1,4 +1,8 @@
-"""The formats of network files. Each reader gives a `Listing`, and is imported when it is first used."""
+"""The formats of network files. Each reader gives a `Listing`, and is imported when it is first used.
+
+A file that opens as one format is read as that format or refused. One that says nothing about itself is
+a plain table, which `plain` reads only if just one reading explains it.
+"""
 
 import re
 from importlib import import_module
@@ -7,54 +11,55 @@ from pathlib import Path
 from ...errors import InputError
 from ...models.fields import quote
 from ..listing import Listing
-from ..text import COMPRESSED, FilePath, contents, decode, option
+from ..text import COMPRESSED, FilePath, contents, decode, require_text
+from . import foreign, plain
+from .readings import Layout
 
-FORMATS = {
-    "edgelist": "edgelist",
+_MODULES = {
     "gml": "gml",
     "graphml": "markup",
     "gexf": "markup",
     "mtx": "matrixmarket",
     "pajek": "pajek",
+    "dimacs": "dimacs",
     "metis": "metis",
+    "npz": "npz",
 }
-"""Each format's module."""
+FORMATS = list(dict.fromkeys([*plain.FORMATS, *_MODULES]))
 
-_SUFFIXES = {f".{name}": name for name in FORMATS} | {".graph": "metis", ".paj": "pajek"}
 _OPENINGS = {
-    "graphml": rb"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(graphml|gexf)\b)",
-    "mtx": rb"\s*%%?MatrixMarket",
-    "pajek": rb"(\s*+[%#].*+)*+\s*\*(vertices|network)\b",
-    "gml": rb"(\s*+(#|creator\b|version\b).*+)*+\s*graph\s*\[",
-    "JSON": rb'\s*(\{\s*"|\[\s*[\[{])',
-    "DOT": rb"\s*(strict\s+)?(di)?graph\b[^\n{]*\{\s",
+    "npz": r"(?s)PK\x03\x04.{26}(indices|indptr|format|shape|data|row|col|coords|offsets)\.npy",
+    "graphml": r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(graphml|gexf)\b)",
+    "mtx": r"\s*%%?MatrixMarket",
+    "pajek": r"(.*+\n)*?[ \t]*\*(vertices[ \t]+\d|network\b)",
+    "gml": r"(.*+\n)*?(.*\"[ \t]+)?[ \t]*graph\s*\[",
+    "dimacs": r"(\s*+[c#%].*+)*+\s*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s",
 }
 
 
-def listing(path: FilePath, format: str | None, header: bool | None, delimiter: str | None) -> Listing:
+def listing(path: FilePath, format: str | None, layout: Layout) -> Listing:
     if format not in (None, *FORMATS):
         raise InputError(f"format: expected one of {', '.join(FORMATS)}; got {quote(format)}")
     data = contents(path)
-    name = format or _format(path, data)
-    if name not in FORMATS:
-        raise InputError(
-            f"this looks like {name}, but the formats are {', '.join(FORMATS)}; see {option('format')}"
-        )
-    table = {"header": header, "delimiter": delimiter} if name == "edgelist" else {}
-    if not table and (header, delimiter) != (None, None):
-        raise InputError(f"a header and a delimiter belong to edge lists, but this file is read as {name}")
+    text = decode(data)
+    suffixes = [suffix for suffix in Path(str(path).lower()).suffixes if suffix not in COMPRESSED]
+    suffix = "".join(suffixes[-1:])
+    name = format or next((name for name, start in _OPENINGS.items() if _opens(text, start)), None)
+    if format is None and name != "npz":
+        foreign.refuse(data, text, suffix if name is None else "")
+    if name != "npz":
+        require_text(text)
+    if name is None or name not in _MODULES:
+        del data
+        return plain.read(text, name, layout, named_metis=suffix in (".graph", ".metis"))
+    if layout != Layout():
+        raise InputError(f"a header, a delimiter and ends belong to tables, but this file is read as {name}")
     # XML declares its own encoding.
-    source = data if FORMATS[name] == "markup" else decode(data)
-    del data
-    found: Listing = import_module(f"{__name__}.{FORMATS[name]}").read(source, **table)
+    source = data if _MODULES[name] in ("markup", "npz") else text
+    del data, text
+    found: Listing = import_module(f"{__name__}.{_MODULES[name]}").read(source)
     return found
 
 
-def _format(path: FilePath, data: bytes) -> str:
-    """By how the file opens, or else by its name. Only its name tells METIS from an edge list."""
-    opening = data[:65536].removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
-    for name, pattern in _OPENINGS.items():
-        if re.match(pattern, opening, re.IGNORECASE):
-            return name
-    suffixes = [suffix for suffix in Path(str(path).lower()).suffixes if suffix not in COMPRESSED]
-    return _SUFFIXES.get("".join(suffixes[-1:]), "edgelist")
+def _opens(text: str, pattern: str) -> bool:
+    return re.match(pattern, text[:65536], re.IGNORECASE) is not None

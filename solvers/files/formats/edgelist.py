@@ -1,7 +1,8 @@
 """Edge lists: two names on a line, then a weight or other columns."""
 
 import re
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,29 +10,98 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ...models.fields import Ints, quote
 from .. import headers, tables
-from ..listing import Attributes, Listing
+from ..headers import Headed
+from ..listing import Attributes, Listing, find
 from ..tables import Table, is_numeric
 from ..text import alike, option
 from ..words import NOT_WEIGHT_WORDS, WEIGHT_WORDS, end_columns, word
+from .readings import Fit, Layout, Reading
 
 _DICT = re.compile(r"[ \t,;|](\{(?:\}[ \t]*$|'.*))", re.MULTILINE)
 _ENTRY = re.compile(r"'([^']*)': (?:'([^']*)'|\"([^\"]*)\"|(?:np\.\w+\()?([^,)}]*))")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
+_MARKS = ";,:|()[]{}"
+_ARROW = re.compile(r"<?[-=–—]+>?|[→↔:]")
+
+Pair = tuple[int, int]
 
 
-def read(text: str, *, header: bool | None = None, delimiter: str | None = None) -> Listing:
-    dicts: list[str] = []
-    if "{" in text:  # networkx ends each line with a dict.
-        parts = _DICT.split(re.sub(r"(?m)^[#%].*\}", "#", text))
-        text, dicts = "".join(parts[::2]), parts[1::2]
-    table = tables.parse(text, delimiter)
-    konect = re.match(r"% (a?sym|bip) ", "".join(comment for _, comment in table.comments[:1]))
-    if konect and konect[1] == "bip":
-        raise InputError("line 1: in a bipartite KONECT file one number names two nodes; rename one side")
-    _refuse_matrix(table)
-    names, body, notes = headers.of_edges(table, header)
+def parse(text: str, delimiter: str | None) -> tuple[Table, list[str]]:
+    """The table, and apart from it the dicts with which networkx ends each line."""
+    if "{" not in text:
+        return tables.parse(text, delimiter), []
+    parts = _DICT.split(re.sub(r"(?m)^[#%].*\}", "#", text))
+    return tables.parse("".join(parts[::2]), delimiter), parts[1::2]
+
+
+def with_dicts(listing: Listing, dicts: list[str]) -> Listing:
+    if len(dicts) != len(listing.ends) or not all(text.rstrip().endswith("}") for text in dicts):
+        raise InputError("only some lines end with a whole dict of attributes; give each line one, or none")
+    if listing.edge_columns:
+        raise InputError("a name before a dict of attributes has a space; put it in double quotes")
+    records = {text: {key: "".join(value) for key, *value in _ENTRY.findall(text)} for text in set(dicts)}
+    return replace(listing, edge_columns=Attributes(list(map(records.__getitem__, dicts))), lines=None)
+
+
+def readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
+    """One for each row at which the edges may start, and each pair of columns that may hold their ends."""
+    found, starts = [], headers.of_edges(table, layout.header)
+    for skips, headed in enumerate(starts):
+        pairs = _pairs(headed, layout)
+        for pair in pairs:
+            what, picks = "an edge list", dict[str, object](format="edgelist")
+            if len(starts) > 1:
+                doubtful = starts[0].body
+                role = "a header or a title" if skips else "an edge"
+                what += f" whose line {doubtful.lines[0]} ({quote(' '.join(doubtful.sample[0]))}) is {role}"
+                picks["header"] = bool(skips)
+            if len(pairs) > 1:
+                what += f" with its ends in columns {pair[0] + 1} and {pair[1] + 1}"
+                picks["ends"] = [str(j + 1) for j in pair]
+            fit = Fit.POSSIBLE if skips else Fit.WHOLE if _is_whole(headed) else Fit.PARTIAL
+            found.append(Reading(what, picks, fit, partial(_read, headed, pair, asked)))
+    return found
+
+
+def _is_whole(headed: Headed) -> bool:
+    """Whether each row is two ends and at most a weight, perhaps after the row's number."""
+    names, body = headed.names, headed.body
+    widths = set(map(len, body.sample))
+    if names and not names[0]:
+        return widths in ({3}, {4}) and is_numeric([row[0] for row in body.sample])
+    return widths in ({2}, {3})
+
+
+def _pairs(headed: Headed, layout: Layout) -> list[Pair]:
+    """The columns that may hold the two ends: the first two, unless the first may be an id or a time."""
+    names, body = headed.names, headed.body
+    if layout.ends is not None:
+        if isinstance(layout.ends, str) or len(set(layout.ends)) != 2 or len(layout.ends) != 2:
+            raise InputError(f"ends: expected two columns, by name or number; got {quote(layout.ends)}")
+        places = {str(j + 1): j for j in body.filled}
+        places |= {name: j for j, name in enumerate(names) if name and not is_numeric([name])}
+        u, v = (places[find(places, str(end), "column")] for end in layout.ends)
+        return [(u, v)]
+    if pair := end_columns(names):
+        return [pair]
+    if len(names) > 2 and not names[0]:
+        return [(1, 2)]
+    if body.width < 3 or word("".join(names[2:3])) in WEIGHT_WORDS | NOT_WEIGHT_WORDS:
+        return [(0, 1)]
+    if headed.counted or (names and word(names[0]) in NOT_WEIGHT_WORDS | {"index", "row", "no"}):
+        return [(0, 1), (1, 2)]
+    rows = body.cells[body.cells[:, 1] != body.cells[:, 2]]
+    a, b, c = (np.bincount(rows[:, j], minlength=len(body.texts)) > 0 for j in range(3))
+    if len(rows) > 3 and (b & c).sum() / (b | c).sum() > max(0.5, 2 * (a & b).sum() / (a | b).sum()):
+        return [(0, 1), (1, 2)]  # The ends of edges share names, and these two columns share far more.
+    return [(0, 1)]
+
+
+def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
+    names, body, notes, _ = headed
     if not len(body):
         raise InputError("it lists no edges")
+    body.check_comments()
+    konect = re.match(r"% (a?sym|bip) ", "".join(comment for _, comment in body.comments[:1]))
     last = body.filled[-1]
     if last >= max(len(names), 3) and not konect and (names or not body.cells[:, last].all()):
         body.refuse(
@@ -39,86 +109,78 @@ def read(text: str, *, header: bool | None = None, delimiter: str | None = None)
             f"it has more cells than {'the header' if names else 'other lines'}; "
             f"put a cell that holds {quote(body.delimiter)} in double quotes",
         )
-    places = end_columns(names) or ((1, 2) if names[2:] and not names[0] else (0, 1))
-    if any(word(names[j]) == "weight" for j in places if names[j:]):
+    if any(word(names[j]) == "weight" for j in pair if names[j:]):
         raise InputError("its header has a weight where a node should be; call the ends source and target")
-    nodes, ends = _nodes(body, body.cells[:, places])
-    if dicts:
-        return Listing(nodes, ends, _records(dicts, len(body)), notes=notes + alike(nodes, "nodes"))
-    # A column whose name is empty holds row numbers, and one with no name at all goes by its number.
-    titles = names + [str(j + 1) for j in range(len(names), last + 1)]
-    columns = {titles[j]: _with_points(body, j) for j in body.filled if j not in places and titles[j]}
-    if len(columns) < sum(j not in places and bool(titles[j]) for j in body.filled):
-        raise InputError("two columns of its header have the same name")
-    values = _values(columns) if names else "3" if "3" in columns else None
-    return Listing(nodes, ends, columns, values=values, lines=body.lines, notes=notes + alike(nodes, "nodes"))
-
-
-def _nodes(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Ints]:
-    """The names (by value if they are whole numbers, else as they first occur) and the edges."""
+    codes = body.cells[:, pair]
     if not codes.all():
         body.refuse(
             ~codes.all(axis=1),
             "an edge needs two nodes; a loop such as 'a a' declares an isolated node, "
             f"and {option('delimiter')} sets what parts the cells",
         )
-    first = np.full(len(body.texts), codes.size)
-    np.minimum.at(first, codes.ravel(), np.arange(codes.size))
-    (used,) = (first < codes.size).nonzero()
+    nodes, ends = numbered_ends(body, codes)
+    if konect and konect[1] == "bip":  # Each side is numbered on its own.
+        (rows, u), (others, v) = (np.unique(column, return_inverse=True) for column in ends.T)
+        nodes = [f"row {nodes[i]}" for i in rows] + [f"column {nodes[i]}" for i in others]
+        ends = np.column_stack([u, v + len(rows)])
+    elif not asked:
+        _check_names(body, nodes, ends)
+    # A column whose name is empty holds row numbers, and one with no name at all goes by its number.
+    titles = names + [str(j + 1) for j in range(len(names), last + 1)]
+    further = [j for j in body.filled if j not in pair and titles[j]]
+    columns = {titles[j]: body.numbers(body.cells[:, j]) for j in further}
+    if len(columns) < len(further):
+        raise InputError("two columns of its header have the same name")
+    values = str(max(pair) + 2) if not names and max(pair) + 1 in further else None
+    return Listing(nodes, ends, columns, values=values, lines=body.lines, notes=notes + alike(nodes, "nodes"))
+
+
+def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Ints]:
+    """The names (by value if they are whole numbers, else as they first occur) and the edges."""
+    present = np.zeros(len(body.texts), bool)
+    present[codes] = True
+    (used,) = present.nonzero()
     names = body.texts[used].tolist()
     joined = "".join(names)
     if "\n" in joined:
-        broken = used[["\n" in name for name in names]]
-        body.refuse(
-            np.isin(codes, broken).any(axis=1), "a name runs over the end of the line; is a quote left open?"
-        )
-    keys = [first[used]]
+        line = body.lines[np.isin(body.cells, used[["\n" in name for name in names]]).any(axis=1).argmax()]
+        raise InputError(f"line {line}: a name runs over the end of the line; is a quote left open?")
     if joined.isascii() and joined.isdigit() and max(map(len, names)) < 19:
-        keys.append(np.fromiter(map(int, names), np.int64))
-    used = used[np.lexsort(keys)]
-    first[used] = np.arange(len(used))
-    return body.texts[used].tolist(), first[codes]
+        keys = np.fromiter(map(int, names), np.int64)
+    else:
+        keys = np.full(len(body.texts), codes.size)
+        np.minimum.at(keys, codes.ravel(), np.arange(codes.size))
+        keys = keys[used]
+    used = used[keys.argsort(kind="stable")]
+    numbers = np.zeros(len(body.texts), np.int32)
+    numbers[used] = np.arange(len(used))
+    return body.texts[used].tolist(), numbers[codes].astype(np.int64)
 
 
-def _records(dicts: list[str], edges: int) -> Attributes:
-    if len(dicts) != edges or not all(text.rstrip().endswith("}") for text in dicts):
-        raise InputError("only some lines end with a whole dict of attributes; give each line one, or none")
-    records = {text: {key: "".join(value) for key, *value in _ENTRY.findall(text)} for text in set(dicts)}
-    return Attributes(list(map(records.__getitem__, dicts)))
+def _check_names(body: Table, nodes: list[str], ends: Ints) -> None:
+    """Punctuation, an arrow or a closing remark would pass for nodes, and make another graph."""
 
+    def refuse(name: str, cause: str) -> None:
+        advice = f"remove that, or pass {option('format', 'edgelist')} to take every name as it stands"
+        body.refuse((ends == nodes.index(name)).any(axis=1), f"{quote(name)} {cause}; {advice}")
 
-def _values(columns: dict[str, list[Any]]) -> str | None:
-    """Which of a header's columns holds weights, unless the user names another."""
-    named = [name for name in columns if word(name) in WEIGHT_WORDS]
-    others = [name for name in columns if word(name) not in NOT_WEIGHT_WORDS]
-    if not named and len(others) == 1 and is_numeric([columns[others[0]][0] or ""]):
-        named = others
-    return named[0] if len(named) == 1 else None
-
-
-def _with_points(body: Table, j: int) -> list[Any]:
-    """A column with points for its decimal commas, unless a mark in it could separate thousands."""
-    texts = list(filter(None, body.texts[np.bincount(body.cells[:, j]).nonzero()[0]]))
-    column = body.column(j)
-    if "," not in "".join(texts) or not is_numeric(texts):
-        return column
-    commas, points = ([text for text in texts if mark in text] for mark in ",.")
-    if any(map(_THOUSANDS.fullmatch, points)) or (
-        all(map(_THOUSANDS.fullmatch, commas)) and (points or body.delimiter != ";")
-    ):
-        return column
-    return [text and text.replace(",", ".") for text in column]
-
-
-def _refuse_matrix(table: Table) -> None:
-    n = table.width
-    for skip in (0, 1):  # A matrix may have names along its top and its side.
-        square = table.cells[skip:n, skip:n]
-        if len(table) == n >= 3 + skip and (
-            ((square == square.T).all() and len(set(square.diagonal())) == 1)
-            or (n > 3 and set(table.texts[square.ravel()]) <= {"0", "1"})
-        ):
-            raise InputError(
-                f"line {table.lines[0]}: this is an adjacency matrix, not a list of edges; "
-                "list one edge on each line, or pass it from Python as an array"
-            )
+    joined = "".join(nodes)
+    if joined.isdigit():
+        return
+    if any(mark in joined for mark in _MARKS):
+        known = set(nodes)
+        for name in nodes:
+            bare = name.strip(_MARKS + " ")
+            unpaired = name[0] in "([{" and not set(name) & set(")]}")
+            if bare != name and (bare in known or is_numeric([bare]) or unpaired):
+                refuse(name, "has punctuation that may be no part of the name")
+    sources, targets = ([nodes[i] for i in column] for column in ends[: tables.SAMPLE].T)
+    if all(map(_ARROW.fullmatch, targets)):
+        refuse(targets[0], "may stand between two nodes")
+    for side, other in ((sources, targets), (targets, sources)):
+        if len(ends) > 1 and all(name.endswith(".0") for name in side) and "".join(other).isdigit():
+            refuse(side[0], "ends in .0, as no name in the other column does")
+    if len(ends) > 3 and is_numeric(sources[:-1] + targets[:-1]):
+        for end in ends[-1]:
+            if not is_numeric([nodes[end]]) and np.count_nonzero(ends == end) == 1:
+                refuse(nodes[end], "is a word below numbers, so its line may be no edge")

@@ -19,6 +19,8 @@ _REFERENCE = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|\w{1,31});")
 
 
 def read(text: str) -> Listing:
+    if start := re.search(r"(?m)^[ \t]*graph\s*\[", text):  # A title may stand above it.
+        text = "\n" * text.count("\n", 0, start.start()) + text[start.start() :]
     graphs = _parse(text).get(("graph",), [])
     if len(graphs) != 1:
         raise InputError(f"a GML file holds one graph [ ... ], but this one has {len(graphs)}")
@@ -40,8 +42,10 @@ def _parse(text: str) -> dict[Any, Any]:
             value = item[kind]
             if "&" in value:
                 value = _REFERENCE.sub(_character, value)
-            if record.setdefault(key, value) != value and key in ("id", "source", "target", "weight"):
-                raise InputError(f"{line_at(text, item.end())}: {key} is given twice")
+            if record.setdefault(key, value) != value:
+                if key in ("id", "source", "target", "weight", "value"):
+                    raise InputError(f"{line_at(text, item.end())}: {key} is given twice")
+                record[key] = f"{record[key]}; {value}"[:1000]  # A key that repeats is a list.
         elif kind == "open":
             around.append(record)
             record = {}

@@ -11,7 +11,8 @@ from ..weights import exact
 from . import numbered
 
 _BANNER = re.compile(
-    r"\s*%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric)\b",
+    r"\s*%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|(unsigned-)?integer|pattern)"
+    r"\s+(general|(skew-)?symmetric)\b",
     re.IGNORECASE,
 )
 
@@ -21,9 +22,11 @@ def read(text: str) -> Listing:
     if banner is None:
         raise InputError(
             "line 1: expected %%MatrixMarket matrix, then coordinate or array, "
-            "then real, integer or pattern, then general or symmetric"
+            "then real, integer or pattern, then general, symmetric or skew-symmetric"
         )
-    dense, pattern, symmetric = (name in banner[0].lower() for name in ("array", "pattern", "symmetric"))
+    dense, pattern, symmetric, skew = (
+        name in banner[0].lower() for name in ("array", "pattern", "symmetric", "skew")
+    )
     table = tables.parse(re.sub(r"\n[ \t]+", "\n", text), "space")
     if not len(table) or len(table.sample[0]) != (2 if dense else 3):
         counted = "rows and columns" if dense else "rows, columns and entries"
@@ -40,8 +43,10 @@ def read(text: str) -> Listing:
             f"line {body.lines[wrong.argmax()]}: expected {width} numbers, as the first line says"
         )
     if dense:
-        numbered.expect(len(body), str(n * (n + 1) // 2 if symmetric else n * n), "entries", line)
-        ends = np.column_stack(np.triu_indices(n, 0 if symmetric else -n))
+        diagonal = 1 if skew else 0
+        count = n * (n + 1) // 2 - n * diagonal if symmetric else n * n
+        numbered.expect(len(body), str(count), "entries", line)
+        ends = np.column_stack(np.triu_indices(n, diagonal if symmetric else -n))[:, ::-1]
     else:
         numbered.expect(len(body), size[2], "entries", line)
         ends = numbered.ends(body, n)
@@ -51,6 +56,9 @@ def read(text: str) -> Listing:
     # An entry of 0 is no edge.
     texts = body.texts[body.cells[:, width - 1]]
     kept = exact(texts.tolist(), lambda e: f"line {body.lines[e]}")[0] != 0
-    arcs = 0 if symmetric else int(kept.sum())
-    columns = {"weight": texts[kept].tolist()}
-    return Listing(numbered.Names(n), ends[kept], columns, arcs=arcs, values="weight", lines=body.lines[kept])
+    ends, weights, lines = ends[kept], texts[kept].tolist(), body.lines[kept]
+    if skew:  # Each entry also stands for its negative, the other way round.
+        ends, lines = np.concatenate([ends, ends[:, ::-1]]), np.tile(lines, 2)
+        weights += [text[1:] if text[0] == "-" else "-" + text.lstrip("+") for text in weights]
+    arcs = 0 if symmetric and not skew else len(ends)
+    return Listing(numbered.Names(n), ends, {"weight": weights}, arcs=arcs, lines=lines)

@@ -11,6 +11,24 @@ from ..listing import Listing
 from . import numbered
 
 
+def resembles(text: str) -> bool:
+    """Whether it opens with two counts, and has about one line for each node."""
+    head = re.match(r"(?:\s*+%.*+)*+\s*(\d{1,9})[ \t]+\d+(?:[ \t]+[01]{1,3}(?:[ \t]+\d+)?)?[ \t]*\n", text)
+    if head is None:
+        return False
+    n, lines = int(head[1]), text.count("\n", head.end()) - text.count("\n%", head.end() - 1)
+    return n - 1 <= lines <= n + 1
+
+
+def may_be_table(text: str) -> bool:
+    """Whether a text that is no valid METIS is more likely a table under the wrong suffix than damaged."""
+    rows = [row.split() for row in re.findall(r"(?m)^[ \t]*([^%\s].*)\n", text[:65536])]
+    if not rows or not "".join(rows[0]).isdecimal():
+        return True
+    widths = set(map(len, rows[1:]))
+    return widths in ({2}, {3}) and not (len(rows) > 3 and resembles(text))
+
+
 def read(text: str) -> Listing:
     lines = [(i, line) for i, line in enumerate(text.split("\n"), 1) if not line.lstrip().startswith("%")]
     start = next((at for at, (_, line) in enumerate(lines) if line.strip()), 0)
@@ -21,9 +39,8 @@ def read(text: str) -> Listing:
         )
     n = numbered.node_count(head[0], first)
     sized, node_weighted, weighted = map(int, flags.zfill(3))
-    skip = sized + node_weighted * integer(
-        head[3] if head[3:] else 1, f"line {first}: node weights", 0, 10**6
-    )
+    node_weights = integer(head[3] if head[3:] else 1, f"line {first}: node weights", 0, 10**6)
+    skip = sized + node_weighted * max(1, node_weights)  # METIS reads 0 as 1.
     body = lines[start + 1 :]
     while len(body) > n and not body[-1][1].strip():
         body.pop()

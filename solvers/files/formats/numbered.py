@@ -1,4 +1,4 @@
-"""What the formats that number their nodes from 1 share."""
+"""What the formats that number their nodes share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -18,8 +18,8 @@ def node_count(text: str, line: int) -> int:
 class Names(Sequence[str]):
     """1, 2 and so on, as text. A short file may declare millions, so each is made when asked for."""
 
-    def __init__(self, count: int) -> None:
-        self.numbers = range(1, count + 1)
+    def __init__(self, count: int, first: int = 1) -> None:
+        self.numbers = range(first, first + count)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -37,26 +37,29 @@ class Names(Sequence[str]):
         return repr(list(self))
 
 
-def places(texts: Iterable[str], count: int, line: Callable[[int], int]) -> Ints:
+def places(texts: Iterable[str], count: int, line: Callable[[int], int], first: int = 1) -> Ints:
     """The positions of the nodes with these numbers."""
-    numbers = np.fromiter(map(_number, texts), np.int64)
-    if (wrong := (numbers < 1) | (numbers > count)).any():
-        raise InputError(
-            f"line {line(int(wrong.argmax()))}: a node's number is a whole one from 1 to {count:,}"
-        )
-    return numbers - 1
+    numbers = np.fromiter(map(_number, texts), np.int64) - first
+    if (wrong := (numbers < 0) | (numbers >= count)).any():
+        at = line(int(wrong.argmax()))
+        raise InputError(f"line {at}: a node's number is a whole one from {first} to {first + count - 1:,}")
+    return numbers
 
 
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 19 else -1
 
 
-def ends(table: Table, count: int) -> Ints:
+def ends(table: Table, count: int, first: int = 1) -> Ints:
     """The edges in the first two columns."""
     codes = table.cells[:, :2]
     (used,) = np.bincount(codes.ravel()).nonzero()
     numbers = np.zeros(len(table.texts), np.int64)
-    numbers[used] = places(table.texts[used], count, lambda i: table.lines[(codes == used[i]).argmax() // 2])
+
+    def line(i: int) -> int:
+        return int(table.lines[(codes == used[i]).argmax() // 2])
+
+    numbers[used] = places(table.texts[used], count, line, first)
     return numbers[codes]
 
 

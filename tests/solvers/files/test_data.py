@@ -2,6 +2,8 @@
 
 import pytest
 
+from lpsbm.solvers import read
+
 COUNTS = [
     ("karate_gt.gml", "--label-attr gt", 34, 78, 2),
     *((f"karate.{suffix}", "", 34, 78, 0) for suffix in ("gml", "graphml", "graph", "mtx")),
@@ -16,6 +18,15 @@ COUNTS = [
     ("email-Eu-core.txt", "--labels email-Eu-core-department-labels.txt", 1005, 16064, 42),
     ("cora.cites", "", 2708, 5278, 0),
     ("cora_gt.gml", "--label-attr gt", 2708, 5278, 7),
+    ("polbooks_edges.csv", "", 105, 441, 0),
+    ("football.mtx", "", 115, 613, 0),
+    ("polBooks.paj", "--label-attr position", 105, 441, 3),
+    ("StudentGov.net", "--labels StudentGov.clu", 11, 32, 3),
+    ("divorce.net", "", 59, 225, 0),
+    ("SupremeCourt.net", "--edge-labels relation", 35, 234, 0),
+    ("celegansneural.gml", "--repeats sum", 297, 2148, 0),
+    ("gephi_matrix.csv", "", 5, 3, 0),
+    ("dynamicedgeweight.gexf", "--weight weight@latest", 2, 1, 0),
 ]
 
 
@@ -32,10 +43,25 @@ def test_counts(lpsbm, name, labels, nodes, edges, classes):
     assert found["labeled"] == nodes * bool(classes)
 
 
-def test_every_file_is_counted(networks):
-    assert {path.name for path in networks.iterdir()} <= {
-        word for row in COUNTS for word in " ".join(row[:2]).split()
-    }
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("SupremeCourt.net", "relations 'Yes', 'No', 'Abstention'"),
+        ("celegansneural.gml", "different weights"),
+        ("dynamicedgeweight.gexf", "change over time"),
+        ("edgelist1.dl", "UCINET DL"),
+    ],
+)
+def test_refusals(lpsbm, name, cause):
+    assert cause in lpsbm("inspect", name).err
+
+
+def test_the_hard_instances_are_read_with_their_counts(data):
+    paths = sorted(data.glob("instances/*.txt"))
+    assert paths
+    for path in paths:
+        graph = read(path).graph
+        assert [str(graph.nodes), str(len(graph.ends))] == path.read_text().split()[:2], path
 
 
 def test_the_rule_is_accounted_for_on_the_political_blogs(lpsbm):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 from fractions import Fraction
 from itertools import combinations
@@ -9,7 +10,7 @@ from itertools import combinations
 import pulp
 import pytest
 
-from lpsbm.solvers import solve
+from lpsbm.solvers import bisection, dlp, export, plsbm_map, solve
 
 
 def problem(task, seed):
@@ -80,3 +81,35 @@ def test_a_network_exports_with_its_names_in_comments(lpsbm, save, folder):
 def test_only_integer_programs_export(lpsbm, save, folder):
     run = lpsbm("export lp --lambda 1 --classes 2 --graph", save("a b\n"), "--out", folder / "lp.lp")
     assert (run.code, (folder / "lp.lp").exists()) == (2, False)
+
+
+@pytest.mark.parametrize("size", ["1e-12", "1e-7", "1e15", "1e40"])
+@pytest.mark.parametrize("task", ["dlp", "bisection"])
+def test_tiny_and_huge_costs_keep_their_optimum(folder, task, size):
+    for seed in range(2):
+        rng = random.Random(seed)
+        pairs = [pair for pair in combinations(range(10), 2) if rng.random() < 0.5]
+        edges = [(*pair, rng.randint(1, 99) * Fraction(size)) for pair in pairs]
+        best = bisection(edges) if task == "bisection" else dlp(edges, classes=2, lam=-1)
+        exponent = export(best.answer.model, out := folder / "scaled.mps")
+        assert exponent
+        assert f"times 1e{exponent};" in out.read_text()
+        value, chosen = solved(out)
+        assert value == pytest.approx(float(best.value) * 10.0**exponent)
+        assert best.is_optimal([chosen[i] for i in range(10)])
+
+
+def test_probabilities_that_barely_differ_keep_their_optimum(folder):
+    edges = [pair for pair in combinations(range(8), 2) if sum(pair) % 3]
+    pi = [["0.50000001", "0.5"], ["0.5", "0.50000001"]]
+    best = plsbm_map(edges, pi=pi, gamma=[0.5, 0.5], pairs="unordered", sizes=[4, 4])
+    export(best.answer.model, out := folder / "close.mps")
+    chosen = solved(out)[1]
+    assert best.is_optimal([chosen[i] for i in range(8)])
+
+
+def solved(path):
+    """CBC's minimum, and each node's class."""
+    value = minimum(path)
+    ones = re.findall(r"x_(\d+)_(\d+) +1 ", path.with_suffix(".sol").read_text())
+    return value, {int(node): int(k) for node, k in ones}

@@ -242,7 +242,7 @@ def test_forms_that_the_usual_readers_get_wrong(load, edges, name, text, expecte
         ("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n0 1\n", "line 4: a node's"),
         ("a.mtx", "%%MatrixMarket matrix array real general\n9999999 9999999\n1\n", "declares"),
         ("a.txt", "a b 1e999999999\n", "line 1: weight.*4,000 digits"),
-        ("a.txt", "1 " * 2000, "1,000 columns"),
+        ("a.txt", "1 " * 20_000, "10,000 columns"),
         ("a.txt.gz", "not compressed", "cannot read it"),
     ],
     ids=lambda value: value[:30],
