@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .api.functions import function
-from .api.results import NamedEstimate, NamedOptimum, NamedPosterior, NamedScores, Result
+from .api.result import Result
+from .api.results import NamedEstimate, NamedOptimum, NamedPath, NamedPosterior, NamedScores
+from .conversion import Conversion, convert
 from .errors import EngineError, InputError
 from .exact.answers import Optimum
 from .exact.optimum import optimum
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 # Each task that can be solved is a function of the same name. These lines only tell type checkers.
 lp: Callable[..., NamedScores]
 dlp: Callable[..., NamedOptimum]
+dlp_path: Callable[..., NamedPath]
 bisection: Callable[..., NamedOptimum]
 plsbm_map: Callable[..., NamedOptimum]
 lsbm_map: Callable[..., NamedOptimum]
@@ -31,6 +34,7 @@ lsbm_posterior: Callable[..., NamedPosterior]
 
 __all__ = [
     "Bisection",
+    "Conversion",
     "Diagnosis",
     "Dlp",
     "EngineError",
@@ -42,6 +46,7 @@ __all__ = [
     "Lsbm",
     "NamedEstimate",
     "NamedOptimum",
+    "NamedPath",
     "NamedPosterior",
     "NamedScores",
     "Network",
@@ -50,6 +55,7 @@ __all__ = [
     "Posterior",
     "Result",
     "Scores",
+    "convert",
     "diagnose",
     "export",
     "network",

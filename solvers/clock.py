@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from copy import copy
+from numbers import Real
 
 from .errors import InputError
 
@@ -52,9 +53,9 @@ class Gate:
 
 class Clock:
     def __init__(self, seconds: float | None, progress: Progress | None = None) -> None:
-        if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
+        if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
             raise InputError(f"time limit: expected a positive number of seconds, got {seconds!r}")
-        self.seconds = math.inf if seconds is None else seconds
+        self.seconds = math.inf if seconds is None else float(seconds)
         self.progress = progress
         self._start = compiling.now()
         self._gates: tuple[Gate, ...] = ()

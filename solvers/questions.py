@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from . import limits
+from .clock import Clock
 from .exact.optimum import optimum
+from .exact.path import path
 from .exact.posterior import posterior
 from .exact.scores import scores
 from .models.model import Labeled
@@ -17,6 +20,10 @@ MAX_SOLUTIONS = Parameter("max_solutions", "count", "optima to list (default: 10
 SEED = Parameter("seed", "count", "for hiding labels, and for the approximate methods (default: 0)")
 TOLERANCE = Parameter("tolerance", "float", "the error or the change at which to stop")
 MAX_SWEEPS = Parameter("max_sweeps", "count", "the most passes over the nodes")
+START = Parameter("start", "per node", "a good assignment to begin from: a node and its class on each line")
+
+_LAST_CHANCE = 0.2
+"""Seconds that a solver gets even if reading used up the limit."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +38,14 @@ class Question:
     """How to solve, which is no part of the problem."""
     shows_progress: bool = False
 
-    def answer(self, model: Labeled, options: Mapping[str, Any]) -> Any:
-        """Options that are given to a whole run are left out where they mean nothing."""
+    def answer(self, model: Labeled, options: Mapping[str, Any], spent: float = 0) -> Any:
+        """The seconds `spent` on reading the problem count against the time limit.
+
+        Options that are given to a whole run are left out where they mean nothing.
+        """
         assert self.solve is not None
+        seconds = Clock(options.get("time_limit", limits.TIME_LIMIT)).seconds
+        options = {**options, "time_limit": max(seconds - spent, min(seconds, _LAST_CHANCE))}
         idle = {option.keyword for option in (MAX_SOLUTIONS, SEED) if option not in self.options}
         if not self.shows_progress:
             idle.add("progress")
@@ -56,6 +68,7 @@ def _method(name: str, *options: Parameter) -> Question:
 
 SCORES = Question("scores", scores, options=(ENGINE, TIME_LIMIT))
 OPTIMUM = Question("optimum", optimum, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
+PATH = Question("path", path, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
 POSTERIOR = Question(
     "posterior",
     posterior,

@@ -5,6 +5,7 @@ the checker all follow from `TASKS`, so a new task is a model in a file of its o
 """
 
 import json
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -21,6 +22,7 @@ from .errors import EngineError, InputError
 from .files.problems import decode
 from .models import Bisection, Dlp, Lp, Lsbm, Plsbm
 from .models.block import Unweighted
+from .models.cuts import DlpPath
 from .models.fields import integer, quote
 from .models.model import Labeled
 from .models.parameters import Parameter
@@ -62,6 +64,7 @@ TASKS = {
     for task in (
         Task("lp", Lp, ask.SCORES, "label propagation: the scores (I + 2λL)⁻¹Y, which minimise Eq. 1"),
         Task("dlp", Dlp, ask.OPTIMUM, "discrete LP: the least mismatches + unlabeled/2 + 2λ · cut"),
+        Task("dlp_path", DlpPath, ask.PATH, "dlp for a range of λ: each breakpoint, and the optima between"),
         Task("bisection", Bisection, ask.OPTIMUM, "the lightest cut with ⌈n/2⌉ nodes in class 0"),
         Task("plsbm_map", Plsbm, ask.OPTIMUM, "the most probable classes in the partially labeled SBM"),
         Task("plsbm_posterior", Plsbm, ask.POSTERIOR, "its evidence, and each node's class probabilities"),
@@ -130,11 +133,11 @@ class Problem(dict[str, Any]):
     def model(self) -> Any:
         return _model(self.spec, self)
 
-    def answer(self, **options: Any) -> Any:
+    def answer(self, spent: float = 0, /, **options: Any) -> Any:
         """The oracle's answer, whose `fields()` are those of the answer line."""
         question = self.spec.question
         asked = {field.keyword: self[field.name] for field in question.fields if field.name in self}
-        return question.answer(self.model, asked | options)
+        return question.answer(self.model, asked | options, spent)
 
     def line(self) -> str:
         return json.dumps(self)
@@ -278,12 +281,16 @@ def _model(task: Task, fields: Mapping[str, Any]) -> Labeled:
 def solve(problem: Mapping[str, Any] | str | bytes, **options: Any) -> dict[str, Any]:
     """What `lpsbm solve -` answers to one problem line, or to its fields.
 
-    The options are `engine`, `time_limit`, `max_solutions` and `progress`.
+    The options are `engine`, `time_limit`, `max_solutions`, `start` and `progress`.
 
     >>> solve({"task": "bisection", "nodes": 2, "edges": [[0, 1, "3/2"]]})["value"]
     '3/2'
     """
+    began = time.monotonic()
     try:
-        return dict(Problem.read(problem, tasks(lambda task: task.exact)).answer(**options).fields())
+        read = Problem.read(problem, tasks(lambda task: task.exact))
+        return dict(read.answer(time.monotonic() - began, **options).fields())
     except (InputError, EngineError) as error:
         return {"status": "error", "message": str(error)}
+    except MemoryError:
+        return {"status": "stopped", "message": "out of memory; try a smaller problem"}

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = {
-    "solvers": "errors limits clock jit models engines posteriors exact methods files "
+    "solvers": "errors limits clock jit models conversion engines posteriors exact methods files "
     "pictures questions tasks api diagnosis",
     "verify": "terminal run report case generate strategies claims proofs experiments conformance "
     "run.history run.runner plugin command",

@@ -1,18 +1,27 @@
 """Each task of the registry as a Python function."""
 
 import inspect
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 from ..models.parameters import CLASSES, LABELS
 from ..tasks import Task
 from .posing import Reading, pose
-from .results import RESULTS, Result
+from .result import Result
+from .results import RESULTS
 
 _ARGUMENTS = """\
 graph: a networkx graph, a SciPy or NumPy matrix, a list of edges, a `Network` or a path
 labels: a dict, a sequence with `None` for the unlabeled, or the name of a node attribute"""
+
+
+def solve_on(task: Task, graph: Any, labels: Any, options: Mapping[str, Any], began: float) -> Result:
+    """The time limit counts from `began`, on the clock of `time.monotonic`."""
+    setting, model, rest = pose(task.name, graph, labels, options)
+    answer = task.question.answer(model, rest, time.monotonic() - began)
+    return RESULTS.get(task.kind, Result)(task, setting, model, rest, answer)
 
 
 @cache
@@ -21,8 +30,7 @@ def function(task: Task) -> Callable[..., Result]:
     result = RESULTS.get(task.kind, Result)
 
     def call(graph: Any, labels: Any = None, **options: Any) -> Result:
-        setting, model, rest = pose(task.name, graph, labels, options)
-        return result(setting, task.question.answer(model, rest))
+        return solve_on(task, graph, labels, options, time.monotonic())
 
     named = [p for p in task.parameters + task.question.options if p not in (CLASSES, LABELS)]
     graph, labels, options = inspect.signature(call).parameters.values()

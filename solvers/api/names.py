@@ -44,13 +44,22 @@ class Setting:
         labels = [None if i in hidden else label for i, label in enumerate(self.labels)]
         return replace(self, labels=labels, hidden=hidden)
 
+    def accuracy(self, guesses: Sequence[Sequence[int | None]]) -> float | None:
+        """The mean share of the hidden labels that these assignments get right, if there are both."""
+        if not self.hidden or not guesses:
+            return None
+        from ..methods import accuracy
+
+        truth, blind = list(self.hidden.values()), set(self.labels) == {None}
+        return float(np.mean([accuracy(truth, [z[i] for i in self.hidden], match=blind) for z in guesses]))
+
     def by_node(self, values: Iterable[Any]) -> dict[Hashable, Any]:
         return dict(zip(self.network.nodes, values, strict=True))
 
     def named(self, z: Iterable[int | None]) -> dict[Hashable, Hashable]:
         return self.by_node(None if k is None else self.classes[k] for k in z)
 
-    def numbered(self, assignment: Any) -> list[int]:
+    def numbered(self, assignment: Any, what: str = "assignment") -> list[int]:
         """A dict, a sequence in the order of the nodes, or one set of nodes for each class."""
         if (
             isinstance(assignment, list | tuple)
@@ -58,16 +67,18 @@ class Setting:
             and all(isinstance(p, Set) for p in assignment)
         ):
             if len(assignment) != len(self.classes) or sum(map(len, assignment)) != len(self.labels):
-                raise InputError(f"assignment: expected {len(self.classes)} sets that hold each node once")
+                raise InputError(f"{what}: expected {len(self.classes)} sets that hold each node once")
             assignment = {
                 node: name for name, part in zip(self.classes, assignment, strict=True) for node in part
             }
-        names = per_node(assignment, self.network, "assignment")
-        index = positions(self.classes)
+        names = per_node(assignment, self.network, what)
+        # A file has the class 1 as the text "1".
+        index: dict[Hashable, int] = {str(name): k for k, name in enumerate(self.classes)}
+        index |= positions(self.classes)
         for node, name in zip(self.network.nodes, names, strict=True):
             if not isinstance(name, Hashable) or name not in index:
                 raise InputError(
-                    f"assignment: node {quote(node)} has {'no class' if name is None else quote(name)}, "
+                    f"{what}: node {quote(node)} has {'no class' if name is None else quote(name)}, "
                     f"but the classes are {some(self.classes)}"
                 )
         return [index[name] for name in names]

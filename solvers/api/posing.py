@@ -81,6 +81,9 @@ def pose(
         given |= {keyword: in_order(values, kinds, keyword) for keyword, values in by_edge_label.items()}
         if found.edge_labels is not None:
             given["edge_labels"] = list(map(positions(kinds).__getitem__, found.edge_labels))
+    for parameter in task.question.options:
+        if parameter.shape == "per node" and rest.get(parameter.keyword) is not None:
+            rest[parameter.keyword] = names.numbered(rest[parameter.keyword], parameter.name)
     return names, model(found.graph, **given), rest
 
 

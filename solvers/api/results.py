@@ -1,134 +1,29 @@
-"""Answers in the user's names."""
+"""The result of each kind of task, in the user's names."""
 
 from collections.abc import Callable, Hashable, Sequence, Set
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-import numpy as np
-
+from ..exact.path import Piece
 from ..models import Bisection, Lp, Model, Plsbm
 from ..models.fields import quote
 from ..models.model import Value
-from .names import Setting
-
-Assignment = dict[Hashable, Hashable]
-Table = dict[Hashable, dict[Hashable, Any]]
-T = TypeVar("T")
-
-
-def _plain(rows: Any) -> Any:
-    return rows.tolist() if isinstance(rows, np.ndarray) else rows
-
-
-def _table(names: Setting, rows: Any, columns: Sequence[Hashable]) -> Table:
-    return names.by_node(dict(zip(columns, row, strict=True)) for row in _plain(rows))
-
-
-_NAMED: dict[str, Callable[[Setting, Any], Any]] = {
-    "solutions": lambda names, rows: list(map(names.named, rows)),
-    "assignment": Setting.named,
-    "argmax": lambda names, rows: names.by_node([names.classes[k] for k in row] for row in rows),
-    "together": lambda names, rows: _table(names, rows, names.network.nodes),
-    "vector": lambda names, values: names.by_node(_plain(values)),
-    **dict.fromkeys(("scores", "marginals"), lambda names, rows: _table(names, rows, names.classes)),
-    **dict.fromkeys(
-        ("ties", "unreached", "trimmed"), lambda names, ids: [names.network.nodes[i] for i in ids]
-    ),
-}
-"""The fields of an answer that speak of nodes or classes, and how each is put into names."""
-
-
-def _named(setting: Setting, name: str, value: Any) -> Any:
-    return _NAMED[name](setting, value) if name in _NAMED and value is not None else value
-
-
-class Field(Generic[T]):
-    """An attribute of a result: the answer's attribute of that name, put into names when it is first used."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, result: Any, owner: type) -> T:
-        if result is None:
-            return self  # type: ignore[return-value]  # The class itself is asked, as by `help`.
-        value: T = _named(result.setting, self.name, getattr(result.answer, self.name))
-        setattr(result, self.name, value)
-        return value
-
-
-class Result:
-    """An answer, with the user's names in place of the numbers of nodes and classes."""
-
-    message = Field[str | None]()
-
-    def __init__(self, setting: Setting, answer: Any) -> None:
-        self.setting = setting
-        self.answer = answer
-        """The same in numbers, which follow `nodes` and `classes`."""
-        self.network, self.nodes, self.classes = setting.network, setting.network.nodes, setting.classes
-
-    @property
-    def status(self) -> str:
-        return str(getattr(self.answer, "status", "stopped" if self.message else "converged"))
-
-    @property
-    def guesses(self) -> Sequence[Sequence[int | None]]:
-        """Each assignment that the answer stands for, in numbers, with `None` where classes tie."""
-        return [self.answer.assignment]
-
-    @cached_property
-    def accuracy(self) -> float | None:
-        """On the labels that `keep_labels` hid. A tie is wrong, and several optima are averaged.
-
-        If no label was shown, classes are first matched as well as they can be.
-        """
-        from ..methods import accuracy
-
-        hidden, blind = self.setting.hidden, set(self.setting.labels) == {None}
-        if not hidden or not self.guesses:
-            return None
-        return float(
-            np.mean(
-                [accuracy(list(hidden.values()), [z[i] for i in hidden], match=blind) for z in self.guesses]
-            )
-        )
-
-    def fields(self) -> dict[str, Any]:
-        """The answer as `lpsbm solve TASK --graph FILE --json` gives it."""
-        line = {name: _named(self.setting, name, value) for name, value in self.answer.fields().items()}
-        return line | self.context()
-
-    def context(self) -> dict[str, Any]:
-        """What the names stand for, what was read, and the accuracy."""
-        line: dict[str, Any] = {"classes": list(self.classes)}
-        if sizes := getattr(getattr(self.answer, "model", None), "sizes", None):
-            line["sizes"] = dict(zip(self.classes, sizes, strict=True))
-        if self.network.edge_labels is not None:
-            line["edge_labels"] = list(self.setting.edge_labels)
-        if self.setting.hidden:
-            line |= {"hidden": len(self.setting.hidden), "accuracy": self.accuracy}
-        return line | {"network": self.setting.fields()}
-
-    def __repr__(self) -> str:
-        names = ("value", "bound", "count", "log_evidence", "error", "engine", "message")
-        facts = [
-            f"{name} {quote(value) if isinstance(value, int | Fraction) else value}"
-            for name in names
-            if (value := getattr(self.answer, name, None)) is not None
-        ]
-        return f"<{type(self).__name__} {', '.join([self.status, *facts])}>"
+from . import remarks
+from .notebook import html_table
+from .result import SHOWN_OPTIMA, Assignment, Field, Guess, Result, Rows, Table
+from .words import as_float, listed, short
 
 
 class NamedEstimate(Result):
     """What an approximate method found. Each method has some of these attributes."""
 
-    assignment = Field[Assignment]()
     converged = Field[bool]()
     scores = Field[Table]()
     marginals = Field[Table]()
     argmax = Field[dict[Hashable, list[Hashable]]]()
-    vector = Field[dict[Hashable, float]]()
+    vector = Field[Table]()
     ties, unreached, trimmed = Field[list[Hashable]](), Field[list[Hashable]](), Field[list[Hashable]]()
     lam, validation, error = Field[Fraction](), Field[dict[Fraction, float] | None](), Field[float]()
     pi, gamma, alpha = Field[Any](), Field[Any](), Field[float | None]()
@@ -148,11 +43,28 @@ class NamedOptimum(Result):
     engine, model = Field[str](), Field[Model]()
 
     @property
-    def guesses(self) -> Sequence[Sequence[int | None]]:
+    def guesses(self) -> Sequence[Guess]:
         return tuple(self.answer.solutions)
 
+    @cached_property
+    def remarks(self) -> list[str]:
+        which = "an optimum" if self.status == "solved" else "the best assignment found"
+        collapse = remarks.collapse(self.setting, self.model, self.answer.solutions, which)
+        return collapse + remarks.unseen_classes(self.setting)
+
+    def _findings(self) -> Rows:
+        if self.status != "solved":
+            return super()._findings()
+        found = len(self.guesses)
+        count = _count(self.count, found)
+        if found > SHOWN_OPTIMA:
+            count += f"; --json lists {found:,}"
+        if not self.complete:
+            count += "; the list is not complete (see --max-solutions and --time-limit)"
+        return [*super()._findings(), ("optima", count)]
+
     def gap(self, assignment: Any) -> Value:
-        """How much worse than the optimum an assignment is, exactly.
+        """How much worse than the optimum an assignment is, exactly. If stopped, than the best found.
 
         It is a dict, a sequence in the order of `nodes`, or one set of nodes for each class.
         """
@@ -172,6 +84,121 @@ class NamedOptimum(Result):
         return z
 
 
+def _count(count: int | None, found: int) -> str:
+    return f"at least {found:,}" if count is None else quote(count)
+
+
+@dataclass(frozen=True)
+class NamedPiece:
+    """For every λ strictly between `low` and `high`, the optima are `solutions`."""
+
+    low: Fraction
+    high: Fraction
+    mismatches: int
+    cut: Fraction
+    count: int | None
+    complete: bool
+    accuracy: float | None
+    solutions: list[Assignment] = field(repr=False)
+
+
+class NamedPath(Result):
+    """The optima for a range of λ. Its `assignment` and `accuracy` are those of the longest stretch."""
+
+    draws_graph = False
+    breakpoints = Field[list[Fraction]]()
+
+    @cached_property
+    def pieces(self) -> list[NamedPiece]:
+        return [
+            NamedPiece(
+                piece.low,
+                piece.high,
+                piece.mismatches,
+                piece.cut,
+                piece.optimum.count,
+                piece.optimum.complete,
+                accuracy,
+                list(map(self.setting.named, piece.optimum.solutions)),
+            )
+            for piece, accuracy in zip(self.answer.pieces, self._accuracies, strict=True)
+        ]
+
+    @cached_property
+    def _accuracies(self) -> list[float | None]:
+        return [self.setting.accuracy(piece.optimum.solutions) for piece in self.answer.pieces]
+
+    @property
+    def _longest(self) -> Sequence[Guess]:
+        pieces: Sequence[Piece] = self.answer.pieces
+        return max(pieces, key=lambda piece: piece.high - piece.low).optimum.solutions if pieces else ()
+
+    @property
+    def guesses(self) -> Sequence[Guess]:
+        """The first optimum of each stretch."""
+        return [piece.optimum.solutions[0] for piece in self.answer.pieces]
+
+    @property
+    def guess(self) -> Guess | None:
+        return next(iter(self._longest), None)
+
+    @cached_property
+    def accuracy(self) -> float | None:
+        return self.setting.accuracy(self._longest)
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        for piece in self.answer.pieces:
+            which = f"an optimum for λ from {short(piece.low)} to {short(piece.high)}"
+            if found := remarks.collapse(self.setting, piece.optimum.model, piece.optimum.solutions, which):
+                return found + remarks.unseen_classes(self.setting)
+        return remarks.unseen_classes(self.setting)
+
+    def fields(self) -> dict[str, Any]:
+        line = super().fields()
+        if self.setting.hidden:
+            for piece, accuracy in zip(line["pieces"], self._accuracies, strict=True):
+                piece["accuracy"] = accuracy
+        return line
+
+    def _findings(self) -> Rows:
+        rows: Rows = [("breakpoints", listed(self.breakpoints) or "none")]
+        for i, (piece, accuracy) in enumerate(zip(self.answer.pieces, self._accuracies, strict=True), 1):
+            text = (
+                f"λ from {short(piece.low)} to {short(piece.high)}: mismatches {piece.mismatches:,}, "
+                f"cut {short(piece.cut)}, optima {_count(piece.optimum.count, len(piece.optimum.solutions))}"
+            )
+            rows.append((f"#{i}", text if accuracy is None else f"{text}, accuracy {accuracy:.2%}"))
+        return rows
+
+    def _picture(self) -> str:
+        from ..pictures.charts import figure
+
+        pieces = self.answer.pieces
+        ends = [as_float(end) for piece in pieces for end in (piece.low, piece.high)]
+
+        def panel(title: str, unit: str, heights: Sequence[Any]) -> dict[str, Any]:
+            steps = [as_float(height) for height in heights for _ in range(2)]
+            return {
+                "title": title,
+                "x": "λ",
+                "y": unit,
+                "series": [{"name": "optimum", "x": ends, "y": steps}],
+            }
+
+        panels = [
+            panel("Mismatches", "labels overruled", [piece.mismatches for piece in pieces]),
+            panel("Cut", "weight of the cut edges", [piece.cut for piece in pieces]),
+        ]
+        if self.setting.hidden:
+            panels.append(panel("Accuracy", "share of hidden labels", self._accuracies) | {"limits": [0, 1]})
+        title = "The path in λ" if self.status == "solved" else "The path in λ, as far as it was proved"
+        return figure({"title": title, "panels": panels})
+
+    def _repr_html_(self, shown: int = 10) -> str:
+        return self._picture() + html_table(self.facts())
+
+
 class NamedScores(Result):
     """The scores of label propagation."""
 
@@ -181,7 +208,7 @@ class NamedScores(Result):
     error, model = Field[float | None](), Field[Lp]()
 
     @property
-    def guesses(self) -> Sequence[Sequence[int | None]]:
+    def guesses(self) -> Sequence[Guess]:
         from ..methods.common import decided
 
         return [decided(self.answer.best)]
@@ -197,7 +224,7 @@ class NamedPosterior(Result):
     engine, model = Field[str](), Field[Model]()
 
     @property
-    def guesses(self) -> Sequence[Sequence[int | None]]:
+    def guesses(self) -> Sequence[Guess]:
         from ..methods.common import decided
 
         table = self.answer.marginals
@@ -209,6 +236,7 @@ class NamedPosterior(Result):
 
 RESULTS: dict[str, type[Result]] = {
     "optimum": NamedOptimum,
+    "path": NamedPath,
     "scores": NamedScores,
     "posterior": NamedPosterior,
     "estimate": NamedEstimate,

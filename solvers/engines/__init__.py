@@ -3,10 +3,15 @@
 from importlib import import_module
 from typing import cast
 
+from ..models.energy import Energy
+from .by_sizes import BySizes
 from .interface import Engine
 
 ENGINES = ("cpsat", "ilp", "sweep", "elimination", "mincut", "dolls", "buckets")
 
 
-def load(name: str) -> Engine:
-    return cast(Engine, import_module(f"{__name__}.{name}"))
+def load(name: str, energy: Energy | None = None) -> Engine:
+    """The engine, in a form that suits the sizes of `energy`."""
+    module = import_module(f"{__name__}.{name}")
+    engine = cast(Engine, module)
+    return BySizes(engine) if energy and energy.ranges and not hasattr(module, "TAKES_RANGES") else engine

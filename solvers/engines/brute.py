@@ -7,12 +7,16 @@ from itertools import product
 from ..clock import Clock
 from ..errors import InputError
 from ..models import Lp, Model
+from ..models.sizes import Ranges
 
 MAX_NODES = 200
 
 
 def assignments(model: Model) -> Iterator[tuple[int, ...]]:
     """Every assignment that keeps the sizes, in lexicographic order."""
+    if model.ranges is not None:
+        yield from _completions((), [0] * model.classes, model.ranges)
+        return
     if model.sizes is None:
         yield from product(range(model.classes), repeat=model.graph.nodes)
         return
@@ -25,6 +29,17 @@ def assignments(model: Model) -> Iterator[tuple[int, ...]]:
         larger = next(i for i in reversed(range(len(z))) if z[i] > z[pivot])
         z[pivot], z[larger] = z[larger], z[pivot]
         z[pivot + 1 :] = z[:pivot:-1]
+
+
+def _completions(z: tuple[int, ...], sizes: list[int], ranges: Ranges) -> Iterator[tuple[int, ...]]:
+    """The allowed assignments that begin with `z`, which has these sizes."""
+    if len(z) == ranges.nodes:
+        yield z
+    for k in range(len(sizes)):
+        sizes[k] += 1
+        if sizes[k] <= ranges.high[k] and sum(map(max, sizes, ranges.low)) <= ranges.nodes:
+            yield from _completions((*z, k), sizes, ranges)
+        sizes[k] -= 1
 
 
 def table(model: Model) -> Iterator[tuple[tuple[int, ...], Fraction]]:

@@ -14,6 +14,8 @@ from ..models.energy import Energy
 from .interface import CAPACITY as CAPACITY
 from .interface import Found, Request
 
+TAKES_RANGES = True
+
 
 def refusal(energy: Energy) -> None:
     """It takes every energy."""
@@ -72,11 +74,9 @@ def _formulate(energy: Energy, clock: Clock) -> tuple[cp_model.CpModel, list[lis
             model.add_bool_or([~x[u][a], ~x[v][b], both])
             terms.append((int(table[a, b]) - usual) * both)
 
-    sizes = [model.new_int_var(0, n, "") for _ in classes]
+    sizes = [model.new_int_var(energy.allowed.low[k], energy.allowed.high[k], "") for k in classes]
     for k in classes:
         model.add(cp_model.LinearExpr.sum([row[k] for row in x]) == sizes[k])
-        if energy.sizes is not None:
-            model.add(sizes[k] == energy.sizes[k])
     for a, b in combinations_with_replacement(classes, 2):
         if energy.pair_table[a, b]:
             pairs = model.new_int_var(0, n * n // 2, "")

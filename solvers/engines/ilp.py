@@ -118,6 +118,9 @@ def formulate(energy: Energy, clock: Clock) -> tuple[Any, list[list[Any]]]:
 
     for k, size in enumerate(energy.sizes or ()):
         problem += pulp.lpSum(row[k] for row in x) == size
+    for k in classes if energy.ranges else ():
+        problem += pulp.lpSum(row[k] for row in x) >= energy.allowed.low[k]
+        problem += pulp.lpSum(row[k] for row in x) <= energy.allowed.high[k]
 
     # The pairs between two classes are those within their union, less those within each.
     g = energy.pair_table.tolist()

@@ -52,7 +52,10 @@ class Cost(NamedTuple):
 
 
 class Engine(Protocol):
-    """An engine is a module with these members. Only `search` may load a compiler."""
+    """An engine is a module with these members. Only `search` may load a compiler.
+
+    It is given an energy with `ranges` only if it also has `TAKES_RANGES = True`.
+    """
 
     CAPACITY: int | None
     """The largest energy that it adds exactly, or `None` for any."""

@@ -41,10 +41,10 @@ def run(name: str, energy: Energy, request: Request) -> Found:
     """The answer of one engine or of `auto`, even if time runs out."""
     if name == "auto":
         return minimise(energy, request)
-    if refusal := load(name).refusal(energy):
+    if refusal := load(name, energy).refusal(energy):
         raise InputError(f"engine: {name} {refusal}; use auto")
     try:
-        return load(name).search(energy, request)._replace(engine=name)
+        return load(name, energy).search(energy, request)._replace(engine=name)
     except OutOfTime:
         return Found(_start(energy, request)[None], 0, engine=name)
 
@@ -79,7 +79,7 @@ class _Runner:
 
     def _search(self, name: str, energy: Energy, request: Request) -> None:
         try:
-            self.result.set_result(load(name).search(energy, request))
+            self.result.set_result(load(name, energy).search(energy, request))
         except OutOfTime:
             self.result.set_result(None)
         except BaseException as error:
@@ -103,7 +103,7 @@ class _Schedule:
         self.energy, self.request, self.clock = energy, request, request.clock
         self.best = _start(energy, request)
         self.bound, self.leader = 0, "auto"
-        self.names = [name for name in AUTO if name not in without and not load(name).refusal(energy)]
+        self.names = [name for name in AUTO if name not in without and not load(name, energy).refusal(energy)]
         self.start, self.lock = self.clock.elapsed, Lock()
         self.costs: dict[str, Cost] = {}
         self.runners: dict[str, _Runner] = {}
@@ -124,7 +124,7 @@ class _Schedule:
         forest_like = 2 * np.count_nonzero(self.energy.coupled) <= 3 * self.energy.nodes
         quick, within = None, 0.5
         for name in self.names:
-            cost = self.costs[name] = load(name).cost(self.energy, within, self.clock)
+            cost = self.costs[name] = load(name, self.energy).cost(self.energy, within, self.clock)
             if cost.certain and cost.likely <= within:
                 quick, within = name, cost.likely
             elif not (small or forest_like or quick):
@@ -133,13 +133,14 @@ class _Schedule:
 
     def _take_turns(self) -> Found | None:
         asked = TRIAL
+        name: str | None
         while self.clock.left:
             spent = self.clock.elapsed - self.start
             idle = all(cost.likely == math.inf for cost in self.costs.values())
             if idle or spent > asked:
                 asked = self.clock.left if idle else min(2 * spent, self.clock.left)
                 for name in [name for name, cost in self.costs.items() if cost.likely == math.inf]:
-                    self.costs[name] = load(name).cost(self.energy, asked, self.clock)
+                    self.costs[name] = load(name, self.energy).cost(self.energy, asked, self.clock)
             if not (name := self._next(spent)):
                 return None
             if name not in self.runners:

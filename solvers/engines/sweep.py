@@ -12,9 +12,11 @@ import numpy as np
 from ..clock import Clock
 from ..models.energy import Energy, Table, tally
 from ..models.fields import Ints
+from ..models.sizes import Ranges
 from .interface import CAPACITY as CAPACITY
 from .interface import Cost, Found, Request
 
+TAKES_RANGES = True
 BLOCK = 2**16
 MAX_STATES = 2**36
 SECONDS_PER_STATE = 4e-9
@@ -45,7 +47,7 @@ def search(energy: Energy, request: Request) -> Found:
 
     kept, values = np.empty((0, n), np.int64), np.empty(0)
     dropped = best = np.inf
-    for rows, columns, penalty in _blocks(n, k, energy.sizes):
+    for rows, columns, penalty in _blocks(n, k, energy.allowed if energy.sizes else energy.ranges):
         block = cross[rows] @ y[columns].T + a[rows, None] + b[columns] + penalty
         best = min(best, block.min())
         i, j = np.nonzero(block <= best + request.slack)
@@ -69,19 +71,20 @@ def _states(nodes: int, classes: int) -> tuple[Ints, Table]:
 
 
 @lru_cache(maxsize=64)
-def _blocks(n: int, k: int, sizes: tuple[int, ...] | None) -> list[tuple[Ints, Ints, Table | float]]:
+def _blocks(n: int, k: int, sizes: Ranges | None) -> list[tuple[Ints, Ints, Table | float]]:
     """Rectangles of left and right states that cover the sizes, each with ∞ wherever it breaks them."""
     left, right = (tally(_states(half, k)[0], k) for half in (n // 2, n - n // 2))
     groups = [(np.arange(len(left)), np.arange(len(right)))]
     if sizes is not None and k**n <= BLOCK:
-        return [(*groups[0], np.where((left[:, None] + right == sizes).all(axis=2), 0, np.inf))]
+        return [(*groups[0], np.where(sizes.allows(left[:, None] + right), 0, np.inf))]
     if sizes is not None:
         groups = [
-            (np.flatnonzero((left == used).all(axis=1)), np.flatnonzero((right + used == sizes).all(axis=1)))
-            for used in np.unique(left[(left <= sizes).all(axis=1)], axis=0)
+            (np.flatnonzero((left == used).all(axis=1)), np.flatnonzero(sizes.allows(right + used)))
+            for used in np.unique(left[(left <= sizes.high).all(axis=1)], axis=0)
         ]
     return [
         (part, columns, 0.0)
         for rows, columns in groups
+        if len(columns)
         for part in np.array_split(rows, min(len(rows), -(-len(rows) * len(columns) // BLOCK)))
     ]

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-import numpy as np
-
 from ..errors import InputError
 from ..models import Log, Model
 from ..models.fields import Ints, indices, items, spell
@@ -43,7 +41,7 @@ class Optimum:
             raise InputError(f"there is no proved optimum to compare with: {self.message}")
         row = self._row(z)
         if not self._keeps_sizes(row):
-            raise InputError(f"assignment: it does not have the sizes {list(self.model.sizes or ())}")
+            raise InputError(f"assignment: it does not have the sizes {self.model.allowed.entries()}")
         value: Any = self.model.score(row[None])[0]
         gap: Value = (value - self.value) * self.model.sense
         return gap
@@ -57,7 +55,7 @@ class Optimum:
         )
 
     def _keeps_sizes(self, row: Ints) -> bool:
-        return self.model.sizes in (None, tuple(np.bincount(row, minlength=self.model.classes).tolist()))
+        return bool(self.model.allows(row[None])[0])
 
     def fields(self) -> dict[str, Any]:
         """The answer as the fields of an answer line."""

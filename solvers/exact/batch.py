@@ -66,7 +66,7 @@ def optima(model: Dlp | Plsbm, labelings: Labelings, sizes: SizeVectors | None =
     [[3], [1]]
     """
     n, k = model.graph.nodes, model.classes
-    if model.sizes is not None or (model.labels != UNLABELED).any():
+    if model.sizes or model.ranges or (model.labels != UNLABELED).any():
         raise InputError("model: a batch brings the labels and sizes, so the model must have none")
     if n > 24 or k**n * max(len(labelings), n) > LISTED_CELLS:
         raise InputError(f"labelings: labelings × assignments may be at most {LISTED_CELLS:,}")

@@ -14,7 +14,7 @@ from ..engines.interface import CAPACITY, Found, Request
 from ..errors import EngineError, InputError
 from ..limits import LISTED_CELLS, MAX_CELLS, MAX_DIGITS, MAX_SOLUTIONS, TIME_LIMIT
 from ..models import Log, Model
-from ..models.energy import Energy, tally
+from ..models.energy import Energy
 from ..models.fields import Ints, integer, quote
 from ..models.model import Value
 from .answers import UNDEFINED, Assignment, Optimum
@@ -116,13 +116,13 @@ class _Decision:
         return self._checked(energy, slack, found)
 
     def _checked(self, energy: Energy, slack: int, found: Found) -> tuple[Found, bool]:
-        rows, sizes = found.assignments, self.model.sizes
+        rows = found.assignments
         if not len(rows) or rows.min() < 0 or rows.max() >= energy.classes:
             raise EngineError(f"{self.engine}: it returned no assignment, or one with an unknown class")
         energies = np.concatenate([energy.at(part) for part in self._parts(rows)])
         found = _first(found, len(energies))
         rows = found.assignments
-        if sizes is not None and (tally(rows, energy.classes) != sizes).any():
+        if not self.model.allows(rows).all():
             raise EngineError(f"{self.engine}: it returned an assignment that breaks the sizes")
         if len(rows) > 1 and len({row.tobytes() for row in rows}) < len(rows):
             raise EngineError(f"{self.engine}: it listed an assignment twice")

@@ -16,7 +16,7 @@ from ..models.energy import Table
 from ..models.fields import quote, spell
 from ..posteriors.arithmetic import length, require_short
 from ..posteriors.choice import choose
-from ..posteriors.groups import assignments
+from ..posteriors.groups import allowed_assignments
 from ..posteriors.interface import OutOfReach, Sums
 from ..posteriors.pins import Pins
 from .answers import UNDEFINED, Status
@@ -135,7 +135,7 @@ def _answer(model: Plsbm | Lsbm, engine: str, pins: Pins, sums: Sums, exact: boo
 def _few_factors(model: Plsbm | Lsbm) -> bool:
     """Very uneven sizes leave few assignments, even on a dense graph."""
     n = model.graph.nodes
-    return n <= brute.MAX_NODES and assignments(n, model.classes, model.sizes) * n * n <= FEW_FACTORS
+    return n <= brute.MAX_NODES and allowed_assignments(model) * n * n <= FEW_FACTORS
 
 
 def _by_definition(model: Plsbm | Lsbm, exact: bool, together: bool, clock: Clock) -> Posterior:

@@ -17,7 +17,7 @@ def weighted_bisection(model: Lsbm, *, weights: str = "w") -> Bisection | LogBis
     if (model.labels != UNLABELED).any():
         raise InputError("labels: a bisection pins no spins; solve the model itself to keep them")
     n, labels = model.graph.nodes, model.edge_labels.tolist()
-    if model.sizes not in (None, ((n + 1) // 2, n // 2)):
+    if model.ranges or model.sizes not in (None, ((n + 1) // 2, n // 2)):
         raise InputError(f"sizes: a bisection has the sizes {[(n + 1) // 2, n // 2]}")
     formula = weight if weights == "w" else odds
     table = {label: formula(model.a, model.b, model.mu[label], model.nu[label]) for label in set(labels)}

@@ -66,7 +66,7 @@ def adjacency(graph: Graph, weights: Floats) -> Any:
 
 def edge_weights(model: Lsbm) -> Floats:
     """The weight w of each edge. The methods that use it cannot fix class sizes, so those are refused."""
-    if model.sizes is not None:
+    if model.sizes or model.ranges:
         raise InputError("sizes: this method cannot fix them; leave them out, or use the exact oracle")
     table = np.zeros(len(model.mu))
     for label in np.unique(model.edge_labels):

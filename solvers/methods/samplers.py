@@ -73,7 +73,7 @@ def sample_plsbm(
 
     parameters = model(Graph(nodes), None, sizes)
     nodes = parameters.graph.nodes
-    truth = _classes(nodes, parameters.gamma, parameters.sizes, rng)
+    truth = _classes(parameters, parameters.gamma, rng)
     graph = _graph(truth, np.array(parameters.pi, float), rng)
     shown = rng.choice(nodes, round(nodes * probability(labeled, "labeled")), replace=False)
     wrong = rng.random(len(shown)) >= float(parameters.alpha)
@@ -95,7 +95,7 @@ def sample_lsbm(
 ) -> Sample[Lsbm]:
     """Edges with probability a/n within a class and b/n across, labeled by the laws `mu` and `nu`."""
     rng, parameters = generator(seed), Lsbm(Graph(nodes), a=a, b=b, mu=mu, nu=nu, sizes=sizes)
-    truth = _classes(parameters.graph.nodes, [Fraction(1, 2)] * 2, parameters.sizes, rng)
+    truth = _classes(parameters, [Fraction(1, 2)] * 2, rng)
     graph = _graph(
         truth, np.array([[parameters.a, parameters.b], [parameters.b, parameters.a]], float) / len(truth), rng
     )
@@ -121,7 +121,10 @@ def sample_regular_lsbm(
     return _label_edges(graph, rng.integers(2, size=empty.nodes), parameters, rng)
 
 
-def _classes(nodes: int, gamma: Sequence[Fraction], sizes: Sizes, rng: "np.random.Generator") -> Ints:
+def _classes(model: Plsbm | Lsbm, gamma: Sequence[Fraction], rng: "np.random.Generator") -> Ints:
+    nodes, sizes = model.graph.nodes, model.sizes
+    if model.ranges:
+        raise InputError("sizes: a sampler takes one size for each class, not a range")
     if sizes is None:
         return rng.choice(len(gamma), nodes, p=np.array(gamma, float))
     return rng.permutation(np.repeat(np.arange(len(sizes)), sizes))

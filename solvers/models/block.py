@@ -76,6 +76,7 @@ class BlockModel(Model):
             edge_tables,
             pair_table,
             self.sizes,
+            self.ranges,
         )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 
 import numpy as np
@@ -13,7 +14,7 @@ from .fields import Ints, Number, items, quote, rational
 from .graph import Graph, numbered
 from .logs import Log
 from .lp import objective, one_hot
-from .model import UNLABELED, Labels, Model, Sizes
+from .model import UNLABELED, Labeled, Labels, Model, Sizes
 from .parameters import CLASSES, LABELS, LAMBDA, SIZES, Parameter
 
 
@@ -38,10 +39,13 @@ class Dlp(Model):
     def definition(self, z: Sequence[int]) -> Fraction:
         return objective(self, self.lam, [one_hot(k, self.classes) for k in z])
 
+    def counts(self, assignments: Ints) -> list[tuple[int, int]]:
+        """For each row, the labels that it overrules, and its cut times the graph's denominator."""
+        mismatches = ((assignments != self.labels) & (self.labels != UNLABELED)).sum(axis=1)
+        return list(zip(mismatches.tolist(), _cuts(self.graph, assignments), strict=True))
+
     def score(self, assignments: Ints) -> list[Fraction]:
-        unlabeled = int(np.count_nonzero(self.labels == UNLABELED))
-        mismatches = (assignments != self.labels).sum(axis=1) - unlabeled
-        counts = list(zip(mismatches.tolist(), _cuts(self.graph, assignments), strict=True))
+        unlabeled, counts = int(np.count_nonzero(self.labels == UNLABELED)), self.counts(assignments)
         price = 2 * self.lam / self.graph.denominator
         values = {(m, cut): Fraction(2 * m + unlabeled, 2) + price * cut for m, cut in set(counts)}
         return [values[count] for count in counts]
@@ -52,6 +56,39 @@ class Dlp(Model):
 
     def energy(self) -> Energy:
         return _potts(self, self.graph.numerators, 2 * self.lam.numerator, self.unit.denominator)
+
+
+class DlpPath(Labeled):
+    """Discrete label propagation for every λ in a range.
+
+    >>> from lpsbm.solvers import dlp_path
+    >>> dlp_path([("a", "b", 2)], {"a": "red", "b": "blue"}, lam=(0, 1)).breakpoints
+    [Fraction(1, 4)]
+    """
+
+    parameters = (
+        CLASSES,
+        LABELS,
+        SIZES,
+        Parameter("lambda", "range", "the lowest and highest λ", required=True),
+    )
+
+    def __init__(
+        self, graph: Graph, *, classes: int, lam: Sequence[Number], labels: Labels = None, sizes: Sizes = None
+    ) -> None:
+        super().__init__(graph, classes, labels)
+        if not isinstance(lam, list | tuple | np.ndarray) or len(items(lam, "lambda")) != 2:
+            raise InputError(f"lambda: expected a range, as [0, 2] or as --lambda 0..2; got {quote(lam)}")
+        self.lam = low, high = rational(lam[0], "lambda[0]"), rational(lam[1], "lambda[1]")
+        if low >= high:
+            raise InputError(f"lambda: a range goes from low to high, got {quote(low)} to {quote(high)}")
+        self._dlp = Dlp(graph, classes=classes, lam=low, labels=labels, sizes=sizes)
+        self.sizes = self._dlp.written(SIZES)
+
+    def at(self, lam: Fraction) -> Dlp:
+        dlp = copy(self._dlp)
+        dlp.lam = lam
+        return dlp
 
 
 class Bisection(Model):
@@ -150,6 +187,7 @@ def _potts(model: Model, weights: Table, per_weight: int, per_mismatch: int) -> 
     differ[0] = 0  # The kind of the unlabeled nodes.
     edge_tables = (distinct.astype(dtype) * per_weight)[:, None, None] * differ[1:]
     pair_table = np.zeros((k, k), dtype)
+    node_tables, ends = differ * per_mismatch, model.graph.ends
     return Energy(
-        model.labels + 1, differ * per_mismatch, model.graph.ends, kinds, edge_tables, pair_table, model.sizes
+        model.labels + 1, node_tables, ends, kinds, edge_tables, pair_table, model.sizes, model.ranges
     )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .fields import Ints
 from .logs import Log
+from .sizes import Ranges
 
 Table = NDArray[Any]
 
@@ -33,6 +34,13 @@ class Energy:
     edge_tables: Table
     pair_table: Table
     sizes: tuple[int, ...] | None
+    ranges: Ranges | None = None
+    """In place of `sizes`: `g` is as for free sizes within these, and infinite outside."""
+
+    @property
+    def allowed(self) -> Ranges:
+        """The sizes as ranges, whether they are fixed, free or neither."""
+        return Ranges.of(self.nodes, self.classes, self.sizes, self.ranges)
 
     @property
     def nodes(self) -> int:
@@ -71,9 +79,13 @@ class Energy:
 
     def any_assignment(self) -> Ints:
         """One that keeps the sizes. Where those are free, each node has its own cheapest class."""
-        if self.sizes is None:
+        if self.sizes is None and self.ranges is None:
             return np.asarray(self.node_tables.argmin(axis=1)[self.node_kinds])
-        return np.repeat(range(self.classes), self.sizes)
+        return np.repeat(range(self.classes), self.sizes or self.allowed.middle())
+
+    def at_sizes(self, sizes: tuple[int, ...]) -> "Energy":
+        """The same with these fixed sizes, less what they make the pairs cost."""
+        return replace(self, sizes=sizes, ranges=None, pair_table=self.pair_table * 0)
 
     def map(self, convert: Callable[[Table], Table]) -> "Energy":
         return replace(

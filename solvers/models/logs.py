@@ -8,8 +8,6 @@ from functools import lru_cache, total_ordering
 from operator import index
 from typing import Any
 
-from .fields import quote
-
 
 @total_ordering
 class Log:
@@ -115,7 +113,11 @@ class Log:
         return self.powers != other.powers and (self - other).sign() < 0
 
     def __repr__(self) -> str:
-        return f"ln({' * '.join(f'{quote(base)}^{power}' for base, power in self.powers.items()) or 1})"
+        """The nearest float. `powers` has the exact value."""
+        return repr(float(self))
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec)
 
 
 def coprime_bases(logs: Iterable[Log]) -> list[int]:

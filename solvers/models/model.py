@@ -6,19 +6,21 @@ from fractions import Fraction
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_CLASSES
-from .energy import Energy
+from .energy import Energy, tally
 from .fields import Ints, exact_text, indices, integer, items, quote
 from .graph import Graph
 from .logs import Log
-from .parameters import CLASSES, LABELS, Parameter
+from .parameters import CLASSES, LABELS, SIZES, Parameter
+from .sizes import Ranges, read_sizes
 
 UNLABELED = -1
 
 Labels = Sequence[int | None] | None
-Sizes = Sequence[int] | None
+Sizes = Sequence[int | Sequence[int]] | None
 Value = Fraction | Log
 
 
@@ -71,12 +73,13 @@ class Labeled:
 
     def fields(self) -> dict[str, Any]:
         """The problem as the fields of a problem line, all but `task`."""
-        fields = {"nodes": self.graph.nodes, "edges": self.graph.rows()}
-        for parameter in self.parameters:
-            value = self.label_list() if parameter is LABELS else getattr(self, parameter.keyword)
-            if value is not None:
-                fields[parameter.name] = _as_json(value)
-        return fields
+        values = {parameter.name: self.written(parameter) for parameter in self.parameters}
+        graph = {"nodes": self.graph.nodes, "edges": self.graph.rows()}
+        return graph | {name: value for name, value in values.items() if value is not None}
+
+    def written(self, parameter: Parameter) -> Any:
+        """One parameter as a problem line has it."""
+        return self.label_list() if parameter is LABELS else _as_json(getattr(self, parameter.keyword))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.fields()}>"
@@ -92,14 +95,22 @@ class Model(Labeled, ABC):
 
     def __init__(self, graph: Graph, classes: int, labels: Labels, sizes: Sizes) -> None:
         super().__init__(graph, classes, labels)
-        self.sizes: tuple[int, ...] | None = None
-        if sizes is not None:
-            given = items(sizes, "sizes", self.classes, "class")
-            self.sizes = tuple(indices(given, "sizes", graph.nodes + 1).tolist())
-            if sum(self.sizes) != graph.nodes:
-                raise InputError(
-                    f"sizes: they sum to {sum(self.sizes):,}, but there are {graph.nodes:,} nodes"
-                )
+        self.sizes, self.ranges = read_sizes(sizes, graph.nodes, self.classes)
+        """The class sizes if they are fixed, or else their ranges. With free sizes, both are `None`."""
+
+    def allows(self, assignments: Ints) -> NDArray[np.bool_]:
+        """Whether each row keeps the sizes."""
+        if not (self.sizes or self.ranges):
+            return np.ones(len(assignments), bool)
+        return self.allowed.allows(tally(assignments, self.classes))
+
+    @property
+    def allowed(self) -> Ranges:
+        """The sizes as ranges, whether they are fixed, free or neither."""
+        return Ranges.of(self.graph.nodes, self.classes, self.sizes, self.ranges)
+
+    def written(self, parameter: Parameter) -> Any:
+        return self.ranges.entries() if parameter is SIZES and self.ranges else super().written(parameter)
 
     @abstractmethod
     def definition(self, z: Sequence[int]) -> Fraction:

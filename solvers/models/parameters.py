@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 Shape = Literal[
-    "number", "count", "float", "word", "switch", "per node", "per class", "per edge label", "matrix"
+    "number", "range", "count", "float", "word", "switch", "per node", "per class", "per edge label", "matrix"
 ]
 
 _NUMBER = {"$ref": "#/$defs/number"}
-_NUMBERS = {"type": "array", "items": _NUMBER}
+_NUMBERS: dict[str, Any] = {"type": "array", "items": _NUMBER}
 _SCHEMAS: dict[Shape, dict[str, Any]] = {
     "number": _NUMBER,
+    "range": _NUMBERS | {"minItems": 2, "maxItems": 2},
     "count": {"type": "integer", "minimum": 0},
     "float": {"type": "number"},
     "word": {"type": "string"},
@@ -50,5 +51,5 @@ class Parameter:
 
 CLASSES = Parameter("classes", "count", "the number of classes", required=True)
 LABELS = Parameter("labels", "per node", "each node's observed class, if it has one")
-SIZES = Parameter("sizes", "per class", "the number of nodes in each class")
+SIZES = Parameter("sizes", "per class", "the number of nodes in each class, or a range of them")
 LAMBDA = Parameter("lambda", "number", "λ of Eq. 1", required=True)

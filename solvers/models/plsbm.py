@@ -59,9 +59,7 @@ class Plsbm(BlockModel):
         if alpha is None and (self.labels != UNLABELED).any():
             raise InputError("alpha: missing; it is the probability that an observed label is right")
         self.alpha = Fraction(1, self.classes) if alpha is None else probability(alpha, "alpha")
-        if not isinstance(pairs, str) or pairs not in ("ordered", "unordered"):
-            raise InputError(f"pairs: {'missing' if pairs is None else 'got ' + quote(pairs)}. {PAIRS}")
-        self.pairs = pairs
+        self.pairs = pair_convention(pairs)
 
     def b(self, label: int, k: int) -> Fraction:
         """The probability of observing `label` on a node of class `k`."""
@@ -84,6 +82,12 @@ class Plsbm(BlockModel):
         if self.pairs == "ordered":
             return Factors(node + non_edge.diagonal(), label, edge * 2, non_edge * 2)
         return Factors(node, label, edge, non_edge)
+
+
+def pair_convention(pairs: object) -> str:
+    if not isinstance(pairs, str) or pairs not in PAIR_CONVENTION.choices:
+        raise InputError(f"pairs: {'missing' if pairs is None else 'got ' + quote(pairs)}. {PAIRS}")
+    return pairs
 
 
 def _symmetric(pi: object, classes: int) -> tuple[tuple[Fraction, ...], ...]:

@@ -15,6 +15,14 @@ MAX_NODES = 500
 MAX_EDGES = 5_000
 
 
+def require_drawable(graph: Graph) -> None:
+    if graph.nodes > MAX_NODES or len(graph.ends) > MAX_EDGES:
+        raise InputError(
+            f"draw: at most {MAX_NODES:,} nodes and {MAX_EDGES:,} edges make a readable picture; "
+            f"this graph has {graph.nodes:,} and {len(graph.ends):,}"
+        )
+
+
 def draw(
     graph: Graph,
     assignment: Sequence[int | None] | None = None,
@@ -29,12 +37,8 @@ def draw(
 
     The layout depends on the graph alone, so that drawings of two assignments can be compared.
     """
+    require_drawable(graph)
     n, ends = graph.nodes, graph.ends.tolist()
-    if n > MAX_NODES or len(ends) > MAX_EDGES:
-        raise InputError(
-            f"draw: at most {MAX_NODES:,} nodes and {MAX_EDGES:,} edges make a readable picture; "
-            f"this graph has {n:,} and {len(ends):,}"
-        )
     z = [None] * n if assignment is None else list(assignment)
     y = [None] * n if labels is None else list(labels)
     node_names = [str(name) for name in (range(n) if names is None else names)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..clock import Clock
 from ..engines.elimination.plan import Plan, Rates, best_plan
-from ..engines.elimination.tables import Join, Meter, Spread, fill, size_costs
+from ..engines.elimination.tables import Join, Meter, Spread, fill, size_costs, too_small
 from ..limits import MEMORY
 from ..models.energy import Table
 from .arithmetic import Arithmetic
@@ -56,6 +56,7 @@ class _Passes:
         self.unary = arithmetic.weights(*nodes)[energy.node_kinds]
         self.edges = arithmetic.weights(*edges).reshape(energy.edge_tables.shape)
         self.sizes = arithmetic.weights(size_costs(plan, energy, meter.clock)[None], np.ones(1, int))[0]
+        self.sizes[too_small(plan, energy)] = self.ring.zero
 
     def sums(self, together: bool) -> Sums:
         tables = self._up(self.unary[:, :, None])

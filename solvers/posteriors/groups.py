@@ -10,6 +10,7 @@ import numpy as np
 
 from ..clock import Clock
 from ..engines.elimination.sizes import Sizes
+from ..models import Model
 from ..models.energy import Energy, Table
 
 SIDE = 2**10
@@ -43,18 +44,21 @@ class Groups:
 
     def __init__(self, energy: Energy, count: int) -> None:
         n, k = energy.nodes, energy.classes
-        self._classes, self._sizes = k, energy.sizes
+        self._classes, self._sizes = k, energy.allowed
+        self._free = not (energy.sizes or energy.ranges)
         self._small = count * n * k <= ONE_GROUP
         self._nodes = [n, 0, 0] if self._small else [(n + 2) // 3, (n + 1) // 3, n // 3]
         self._shares: list[list[Share]]
-        if energy.sizes is None:
+        if self._free:
             self._shares = [[None]] * 3
         elif self._small:
-            self._shares = [[energy.sizes], [(0,) * k], [(0,) * k]]
+            self._shares = [list(self._sizes.vectors()), [(0,) * k], [(0,) * k]]
         else:
             sizes = Sizes(energy)
             self._shares = [list(map(tuple, sizes.of(sizes.codes(g), g).tolist())) for g in self._nodes]
         self.tile_count = len(self._shares[0]) * len(self._shares[1]) // 2 + 1
+        if energy.ranges:
+            self.tile_count *= int(min(len(self._shares[2]), energy.ranges.count()))
         groups = zip(self._nodes, self._shares, strict=True)
         self.cells = sum(assignments(g, k, share) * g * k for g, shares in groups for share in shares)
 
@@ -77,14 +81,22 @@ class Groups:
 
     def _fitting(self) -> Iterator[tuple[Share, ...]]:
         """The ways to share the sizes among the groups."""
-        if self._sizes is None or self._small:
+        if self._free or self._small:
             yield from product(*self._shares)
             return
-        seconds = np.array(self._shares[1])
+        seconds, thirds = np.array(self._shares[1]), np.array(self._shares[2])
         for first in self._shares[0]:
-            thirds = np.array(self._sizes) - np.array(first) - seconds
-            for i in np.flatnonzero((thirds >= 0).all(axis=1)):
-                yield first, self._shares[1][i], tuple(thirds[i].tolist())
+            for i in np.flatnonzero((seconds + first <= self._sizes.high).all(axis=1)):
+                for j in np.flatnonzero(self._sizes.allows(thirds + (seconds[i] + first))):
+                    yield first, self._shares[1][i], self._shares[2][j]
+
+
+def allowed_assignments(problem: Energy | Model) -> int:
+    """How many assignments keep the sizes. With very wide ranges, all are counted."""
+    allowed, k = problem.allowed, problem.classes
+    if problem.ranges and allowed.count() <= 10**4:
+        return sum(assignments(allowed.nodes, k, sizes) for sizes in allowed.vectors())
+    return assignments(allowed.nodes, k, problem.sizes)
 
 
 def assignments(nodes: int, classes: int, sizes: Share) -> int:

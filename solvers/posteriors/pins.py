@@ -21,13 +21,14 @@ class Pins:
         self._model, self._whole = model, model.energy()
         energy, k = self._whole, model.classes
         allowed = np.array([[not cost.zeros for cost in row] for row in energy.node_tables])
-        if energy.sizes is not None:
-            allowed &= np.array(energy.sizes) > 0
+        sizes = energy.allowed
+        allowed &= np.array(sizes.high) > 0
         choices = allowed.sum(axis=1)[energy.node_kinds]
         self.classes: Ints = allowed.argmax(axis=1)[energy.node_kinds]
         self.free = choices > 1
         self._taken = np.bincount(self.classes[~self.free], minlength=k)
-        self.possible = bool(choices.all() and (energy.sizes is None or (self._taken <= energy.sizes).all()))
+        fits = (self._taken <= sizes.high).all() and np.maximum(self._taken, sizes.low).sum() <= energy.nodes
+        self.possible = bool(choices.all() and fits)
         if not self.free.any():  # An engine needs a node.
             self.free[0] = True
             self._taken[self.classes[0]] -= 1
@@ -67,6 +68,7 @@ class Pins:
             ends=place[energy.ends[inner]],
             edge_kinds=energy.edge_kinds[inner],
             sizes=energy.sizes and tuple((energy.sizes - self._taken).tolist()),
+            ranges=energy.ranges and energy.ranges.without(self._taken),
         )
 
     def marginals(self, rest: Table) -> Table:

@@ -18,7 +18,7 @@ from ..engines.elimination.tables import Meter
 from ..limits import MEMORY
 from ..models.energy import Table
 from .bits import UNSEEN, Bits, joined, paired
-from .groups import Groups, Part, assignments
+from .groups import Groups, Part, allowed_assignments
 from .interface import Offer, Sums
 
 MAX_ASSIGNMENTS = 2**50
@@ -69,7 +69,7 @@ def offer(bits: Bits, together: bool, clock: Clock) -> Offer | None:
     energy = bits.energy
     if energy.nodes * energy.classes > math.isqrt(MEMORY // 128):
         return None
-    count = assignments(energy.nodes, energy.classes, energy.sizes)
+    count = allowed_assignments(energy)
     if count > MAX_ASSIGNMENTS:
         return None
     groups = Groups(energy, count)

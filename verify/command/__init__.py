@@ -19,6 +19,7 @@ COMMANDS = {
     "solve": "solve problem lines, or one task on a network file",
     "diagnose": "tell whether label propagation suits a network",
     "inspect": "show what is read from a network file",
+    "convert": "convert between λ and the block model's α, μ and ν",
     "export": "write a problem as LP or MPS, for a solver of your own",
     "check": "test another implementation against the oracle",
     "vectors": "write test vectors",

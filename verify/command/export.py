@@ -11,6 +11,7 @@ from typing import Any
 
 from lpsbm.solvers import export
 from lpsbm.solvers.api.posing import pose
+from lpsbm.solvers.files import atomic
 from lpsbm.solvers.tasks import Problem, tasks
 
 from ..terminal import OK
@@ -53,7 +54,9 @@ def run(args: argparse.Namespace) -> int:
         inputs.refuse(f"{task.name} is a method, not a problem; expected one of {', '.join(exact)}")
     if args.out.lower().endswith(".jsonl"):
         asked = {field.name: True for field in problem.spec.question.fields if problem.get(field.name)}
-        Path(args.out).write_text(json.dumps({"task": problem.task} | problem.model.fields() | asked) + "\n")
+        atomic.write(
+            Path(args.out), json.dumps({"task": problem.task} | problem.model.fields() | asked) + "\n"
+        )
     elif problem.spec.kind == "optimum":
         if exponent := export(problem.model, args.out, **names):
             print(f"The costs are multiplied by 1e{exponent}, and so is the minimum.")

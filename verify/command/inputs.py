@@ -4,7 +4,7 @@ import argparse
 import csv
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -44,7 +44,9 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--graph", metavar="FILE", help="the network file that TASK is posed on")
     add_network(parser)
     group = parser.add_argument_group(
-        "the model", "Numbers are exact: 0.1 or 1/3. A list follows the sorted names, or is name=16,other=18."
+        "the model",
+        "Numbers are exact: 0.1 or 1/3. A list follows the sorted names, or is name=16,other=18. "
+        "A size, and the λ of dlp_path, is a range when written as 35..45.",
     )
     add_parameters(group, [*model_parameters(), SEED])
     group.add_argument("--keep-labels", metavar="SHARE", help="hide the rest (0.1 or 10%%); report accuracy")
@@ -53,7 +55,9 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
 def add_parameters(group: Any, parameters: Iterable[Parameter]) -> None:
     """An option for each parameter, written as its shape calls for."""
     written: dict[str, dict[str, Any]] = {
-        "number": {"metavar": "X"},
+        "number": {"metavar": "X", "type": _number_or_range},
+        "range": {"metavar": "X..Y", "type": _number_or_range},
+        "per node": {"metavar": "FILE"},
         "float": {"metavar": "X", "type": float},
         "count": {"metavar": "N", "type": int},
         "switch": {"action": "store_const", "const": True},
@@ -97,11 +101,18 @@ def _classes(text: str) -> int | list[str]:
     return int(text) if text.isdecimal() else _cells(text)
 
 
-def _entries(text: str) -> list[str] | dict[str, str]:
+def _number_or_range(text: str) -> str | list[str]:
+    if "..." in text:
+        raise argparse.ArgumentTypeError(f"a range has two dots, as in 0..0.5; got {text!r}")
+    return [end.strip() for end in text.split("..")] if ".." in text else text
+
+
+def _entries(text: str) -> list[Any] | dict[str, Any]:
     cells = _cells(text.strip("[]()"))
     if "=" not in text:
-        return cells
-    named = {name.strip(): value for name, _, value in (cell.rpartition("=") for cell in cells)}
+        return list(map(_number_or_range, cells))
+    parts = (cell.rpartition("=") for cell in cells)
+    named = {name.strip(): _number_or_range(value) for name, _, value in parts}
     if len(named) < len(cells) or "" in named:
         raise argparse.ArgumentTypeError(f"name each entry once, or name none: {text!r}")
     return named
@@ -157,7 +168,15 @@ def problem(
     if foreign:
         refuse(f"{task.name} does not take {', '.join(map(flag, foreign))}")
     network, labels = load(args.graph, args, len(options.get("mu", ())) > 1)
+    for parameter in task.question.options:
+        if parameter.shape == "per node" and parameter.keyword in options:
+            options[parameter.keyword] = _assignment(options[parameter.keyword], network)
     return network, labels, options | given(args, ["classes", "unlabeled", "keep_labels", "seed"])
+
+
+def _assignment(path: str, network: Network) -> Mapping[Hashable, str | None]:
+    """A label file, or the table that --csv wrote."""
+    return read_labels(path, network.nodes)
 
 
 def load(path: str, args: argparse.Namespace, edge_labels: bool = False) -> tuple[Network, Any]:

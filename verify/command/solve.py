@@ -2,10 +2,15 @@
 
 import argparse
 import sys
+import time
+from contextlib import ExitStack
 from typing import Any
 
-from lpsbm.solvers import solve
-from lpsbm.solvers.api.functions import function
+from lpsbm.solvers import Result, solve
+from lpsbm.solvers.api.functions import solve_on
+from lpsbm.solvers.api.result import svg_path
+from lpsbm.solvers.api.results import RESULTS
+from lpsbm.solvers.pictures import drawing
 from lpsbm.solvers.tasks import Task, tasks
 
 from ..terminal import exit_code, progress_line, to_json
@@ -16,6 +21,7 @@ examples:
   lpsbm solve problems.jsonl
   echo '{"task": "bisection", "nodes": 4, "edges": [[0, 1], [1, 2], [2, 3]]}' | lpsbm solve -
   lpsbm solve dlp --graph karate.gml --labels leaders.csv --lambda 1/2 --sizes 16,18 --draw karate.svg
+  lpsbm solve dlp_path --graph karate.gml --labels leaders.csv --lambda 0..2 --sizes 14..20,14..20
   lpsbm solve lp --graph cora.gml --label-attr topic --keep-labels 0.1 --lambda 1
   lpsbm solve plsbm_map --graph edges.csv --pi "0.3,0.05;0.05,0.3" --gamma 1/2,1/2 --pairs unordered
   lpsbm solve bp --graph signed.csv --edge-labels sign --a 5 --b 5 --mu pos=0.9,neg=0.1 --nu pos=0.1,neg=0.9
@@ -35,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="one JSON object in place of the table")
     add("--csv", metavar="FILE", help="also write the table for a spreadsheet")
-    add("--draw", metavar="FILE.svg", help="also draw the graph with the first solution")
+    add("--draw", metavar="FILE.svg", help="also draw the graph with the first solution, or plot a path")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -58,15 +64,20 @@ def _lines(args: argparse.Namespace) -> int:
 
 
 def _network(task: Task, args: argparse.Namespace) -> int:
-    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels])
+    began = time.monotonic()
+    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels, args.start])
+    picture = args.draw and svg_path(args.draw)
     with progress_line(f"{task.name} on {args.graph}") as progress:
         network, labels, options = inputs.problem(task, args, solving=True)
-        if args.draw:
-            outputs.check_drawable(network, args.draw)
-        result = function(task)(network, labels, progress=progress, **options)
-    if args.csv:
-        outputs.write_csv(result, args.csv)
-    if args.draw:
-        outputs.write_drawing(result, args.draw)
-    print(to_json(result.fields()) if args.json else outputs.readable(result, brief=sys.stdout.isatty()))
+        if picture and RESULTS.get(task.kind, Result).draws_graph:
+            drawing.require_drawable(network.graph)
+        result = solve_on(task, network, labels, options | {"progress": progress}, began)
+    # The stack runs each of these, last to first, even if another one fails.
+    with ExitStack() as stack:
+        if picture:
+            stack.callback(result.draw, picture)
+        if args.csv:
+            stack.callback(outputs.write_csv, result, args.csv)
+        text = to_json(result.fields()) if args.json else outputs.readable(result, brief=sys.stdout.isatty())
+        print(text, flush=True)
     return exit_code([result.status])

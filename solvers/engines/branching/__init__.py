@@ -20,7 +20,7 @@ def features(energy: Energy) -> list[float]:
     own = float(energy.node_tables.max(axis=1)[energy.node_kinds].mean())
     labels = own / (own + energy.typical_cost * math.sqrt(degree) / 8 or 1)
     density = degree / (degree + 6)
-    unconstrained = float(energy.sizes is None and not energy.pair_table.any())
+    unconstrained = float(not (energy.sizes or energy.ranges or energy.pair_table.any()))
     rates = [1, density, density**2, repels, math.log2(k) - 1, labels, labels * density, unconstrained]
     return [1, math.log(n), *(bits / 10 * rate for rate in rates)]
 

@@ -96,7 +96,7 @@ class Search:
 
     def __init__(self, energy: Energy, request: Request) -> None:
         self.energy, self.request = energy, request
-        self.annealer = Annealer(energy)
+        self.annealer = Annealer(energy.at_sizes(energy.ranges.middle()) if energy.ranges else energy)
         self.best = self.annealer.start if request.start is None else request.start
         self.lowest = int(energy.at(self.best[None])[0])
         self.bound = 0

@@ -6,7 +6,6 @@ below (Dechter and Rish; Kask and Dechter). The sizes enter as prices on the cla
 the making of its tables starts again with wider ones. A problem too large for any tables is only annealed.
 """
 
-import math
 from contextlib import suppress
 
 from ...clock import Clock, OutOfTime, compiling
@@ -16,6 +15,7 @@ from ..branching import MAX_SIZE_VECTORS, features, seconds
 from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
+TAKES_RANGES = True
 WEIGHTS = (-4.54, -0.89, -0.3, 1.55, 1.7, -0.1, 0.08, 0.34, -2.05, -0.92)
 
 
@@ -42,6 +42,6 @@ def search(energy: Energy, request: Request) -> Found:
 
 def _fits(energy: Energy) -> bool:
     n, k = energy.nodes, energy.classes
-    if energy.pair_table.any() and math.comb(n + k - 1, k - 1) > MAX_SIZE_VECTORS:
+    if (energy.ranges or energy.pair_table.any()) and energy.allowed.count() > MAX_SIZE_VECTORS:
         return False
     return (n * k + len(energy.ends) * k * k) * 128 <= MEMORY // 3

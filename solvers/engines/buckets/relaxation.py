@@ -32,8 +32,8 @@ class Relaxation:
         n, k = energy.nodes, energy.classes
         self.top = SCALE * energy.ceiling
         self.sizes, self.charges = np.array([energy.sizes or [n] * k]), np.zeros(1, np.int64)
-        if energy.pair_table.any():
-            self.sizes = _size_vectors(n, k)
+        if energy.ranges or energy.pair_table.any():
+            self.sizes = np.array(list(energy.ranges.vectors())) if energy.ranges else _size_vectors(n, k)
             self.charges = SCALE * (pair_counts(self.sizes) * energy.pair_table).sum(axis=(1, 2))
         elif energy.sizes is None:
             self._shift(np.zeros((k, LANES)))
@@ -43,7 +43,7 @@ class Relaxation:
         tables = np.minimum(energy.edge_tables, energy.typical_cost)
         means = tables.mean(axis=2)
         strengths = np.ptp(tables - means[:, :, None] - means[:, None, :], axis=(1, 2))
-        unit = max(strengths @ uses / max(len(energy.ends), 1), SCALE)
+        unit = max(float(strengths @ uses) / max(len(energy.ends), 1), SCALE)
         centre, pattern = -2 * (uses @ means)[:, None] / n, _pattern(k)
         # Labels that disagree with the sizes move the best prices away, so close in on those first.
         radius = max(unit, SCALE * energy.node_tables.max() / 4)

@@ -15,8 +15,10 @@ from ...models.energy import Energy
 from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 from .plan import Plan, Rates, best_plan
-from .tables import Meter, Semiring, fill, size_costs
+from .tables import Meter, Semiring, fill, size_costs, too_small
 from .ties import counted, listed
+
+TAKES_RANGES = True
 
 _plans: WeakKeyDictionary[Energy, Plan] = WeakKeyDictionary()
 """Kept so that `search` need not repeat the work of `cost`."""
@@ -48,7 +50,8 @@ def search(energy: Energy, request: Request) -> Found:
     ring = Semiring(np.add, np.minimum, np.iinfo(dtype).max, 0)
     meter = Meter(clock, "elimination", plan.products)
     tables = fill(plan, energy.unary.astype(dtype)[:, :, None], energy.edge_tables.astype(dtype), ring, meter)
-    totals = tables[-1].ravel() + size_costs(plan, energy, clock)
+    totals = tables[-1].ravel().astype(np.int64) + size_costs(plan, energy, clock)
+    totals[too_small(plan, energy)] = 2**62
     minimum = int(totals.min())
     rows, complete = listed(plan, tables, minimum + request.slack - totals, request.limit, clock)
     if complete or request.slack:

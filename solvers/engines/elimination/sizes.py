@@ -14,9 +14,9 @@ class Sizes:
     """A code's digits are the sizes of classes 1..K−1. Where the energy ignores sizes, every code is 0."""
 
     def __init__(self, energy: Energy) -> None:
-        n, k = self.nodes, self.classes = energy.nodes, energy.classes
-        self.tracked = k > 1 and (energy.sizes is not None or bool(energy.pair_table.any()))
-        self.caps = energy.sizes or (n,) * k
+        self.nodes, self.classes = energy.nodes, energy.classes
+        self.tracked = self.classes > 1 and bool(energy.sizes or energy.ranges or energy.pair_table.any())
+        self.caps = energy.allowed.high
         self._codes: dict[int, Table] = {}
 
     @cached_property

@@ -144,3 +144,10 @@ def size_costs(plan: Plan, energy: Energy, clock: Clock) -> Table:
         pairs = pair_counts(plan.sizes.of(codes[start : start + rows], energy.nodes))
         costs.append((pairs * energy.pair_table).sum(axis=(1, 2)))
     return np.concatenate(costs)
+
+
+def too_small(plan: Plan, energy: Energy) -> Ints:
+    """The rows of the last table in which a class falls short of its range. No row exceeds one."""
+    if energy.ranges is None:
+        return np.empty(0, np.int64)
+    return np.flatnonzero(~energy.ranges.allows(plan.sizes.of(plan.sizes.codes(energy.nodes), energy.nodes)))

@@ -10,7 +10,7 @@ CAPACITY = None
 
 def refusal(energy: Energy) -> str | None:
     t = energy.edge_tables
-    free = energy.classes == 2 and energy.sizes is None and not energy.pair_table.any()
+    free = energy.classes == 2 and not (energy.sizes or energy.ranges) and not energy.pair_table.any()
     if free and (t[:, 0, 0] - t[:, 0, 1] <= t[:, 1, 0] - t[:, 1, 1]).all():
         return None
     return (

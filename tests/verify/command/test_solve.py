@@ -1,6 +1,7 @@
 """`lpsbm solve` and `lpsbm inspect`, as people and programs use them."""
 
 import csv
+import errno
 import itertools
 import json
 import os
@@ -12,7 +13,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lpsbm.solvers import limits, lp
+from lpsbm.solvers import Lsbm, limits, lp
+from lpsbm.verify.command import outputs
 from lpsbm.verify.command.outputs import readable
 from lpsbm.verify.terminal import to_json
 
@@ -208,3 +210,45 @@ def test_names_stay_text(lpsbm, save):
     picture = ElementTree.parse("out.svg").getroot()
     assert not [element for element in picture.iter() if element.tag.endswith("script")]
     assert "<script>x</script>" in "".join(picture.itertext())
+
+
+def test_ranges_are_typed_with_two_dots(lpsbm):
+    run = lpsbm(
+        "solve dlp_path --graph g.csv --labels l.csv --lambda -1/2..2",
+        "--sizes red=1..2,blue=0..6 --draw p.svg",
+    )
+    assert "blue=4..5, red=1..2" in run.out
+    assert "λ from -1/2 to " in run.out
+    assert "The path in λ" in "".join(ElementTree.parse("p.svg").getroot().itertext())
+    assert "two dots" in lpsbm("solve dlp_path --graph g.csv --labels l.csv --lambda 0...5").err
+    assert "--lambda 0..2" in lpsbm("solve dlp_path --graph g.csv --labels l.csv --lambda 0,5").err
+
+
+def test_one_lines_lack_of_memory_is_that_lines_answer(lpsbm, save, monkeypatch):
+    monkeypatch.setattr(Lsbm, "energy", lambda _: bytearray(2**62))
+    run = lpsbm("solve", save(f"{UNDEFINED}\n{EASY}", "p.jsonl"))
+    assert ([answer["status"] for answer in run.lines], run.code) == (["stopped", "solved"], 3)
+    assert "memory" in run.lines[0]["message"]
+
+
+@pytest.fixture
+def hard(save):
+    return save("".join(f"{u} {v}\n" for u, v in json.loads(HARD)["edges"]), "hard.edges")
+
+
+def test_a_stopped_table_says_so(lpsbm, hard):
+    arguments = ["solve bisection --json --engine brute --time-limit 0.01 --graph", hard]
+    assert lpsbm(*arguments, "--csv out.csv").code == 3
+    with open("out.csv", encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["status"] for row in rows} == {"stopped"}
+
+
+def test_the_answer_is_printed_though_the_table_cannot_be_written(lpsbm, monkeypatch):
+    def full_disk(result, path):
+        raise OSError(errno.ENOSPC, "No space left on device", path)
+
+    monkeypatch.setattr(outputs, "write_csv", full_disk)
+    run = lpsbm("solve bisection --graph g.csv --json --csv out.csv --draw out.svg")
+    assert (run.code, run.json["value"], run.err) == (2, "1", "lpsbm: out.csv: No space left on device\n")
+    assert os.path.exists("out.svg")
