@@ -47,6 +47,9 @@ def run(args: argparse.Namespace) -> int:
         return OK
     file = args.out / "vectors.json" if args.out.is_dir() or not args.out.suffix else args.out
     beside = file.with_suffix(".schema.json")
+    if file != args.out:
+        atomic.require_ours(file, '"generator": "lpsbm ')
+    atomic.require_ours(beside, "lpsbm test vectors")
     atomic.write_all(file.parent, {file.name: text, beside.name: described})
     print(f"Wrote {len(listed):,} vectors to {printable(file)}, and their schema to {printable(beside)}")
     return OK

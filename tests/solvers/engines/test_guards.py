@@ -45,6 +45,7 @@ except KeyboardInterrupt:
 
 
 @pytest.mark.parametrize("engine", ["cpsat", "dolls", "buckets"])
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals")
 def test_a_search_without_end_shows_its_bound_and_obeys_ctrl_c(engine):
     command = [sys.executable, "-c", INTERRUPTED, engine]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:

@@ -132,10 +132,14 @@ def test_a_rerun_and_a_check_leave_the_full_report(results, tmp_path, monkeypatc
     assert page.read_bytes() == before
 
 
-def test_an_experiment_does_not_replace_a_users_table(tmp_path, capsys):
-    (tmp_path / "gaps.csv").write_text("my,own\n")
-    assert main(["experiment", "gaps", "--out", str(tmp_path)]) == 2
-    assert "gaps.csv: lpsbm did not write this file" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [(["experiment", "gaps"], "gaps.csv"), (["vectors", "dlp", "--count", "1"], "vectors.json")],
+)
+def test_other_commands_do_not_replace_a_users_file_either(words, name, tmp_path, capsys):
+    (tmp_path / name).write_text("my,own\n")
+    assert main([*words, "--out", str(tmp_path)]) == 2
+    assert f"{name}: lpsbm did not write this file" in capsys.readouterr().err
 
 
 def test_a_broken_machine_is_no_regression(tmp_path, monkeypatch, capsys):
