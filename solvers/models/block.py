@@ -2,9 +2,12 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from operator import neg, sub
+from typing import Any
 
 import numpy as np
 
@@ -56,18 +59,24 @@ class BlockModel(Model):
         labels = tally((self.labels + 1) * k + assignments, factors.label.size)
         edges = tally(self.edge_labels * k * k + between, factors.edge.size)
         non_edges = pair_counts(sizes).reshape(rows, -1) - tally(between, k * k)
-        logs = [*factors.node.flat, *factors.label.flat, *factors.edge.flat, *factors.non_edge.flat]
-        counts = list(map(tuple, np.hstack([sizes, labels, edges, non_edges]).tolist()))
-        values = {row: Log.total(zip(row, logs, strict=True)) for row in set(counts)}
-        return [values[row] for row in counts]
+        logs = np.concatenate(
+            [t.ravel() for t in (factors.node, factors.label, factors.edge, factors.non_edge)]
+        )
+        counts = np.hstack([sizes, labels, edges, non_edges])
+        keys = [row.tobytes() for row in counts]
+        values = {
+            key: Log.total(zip(row[row != 0].tolist(), logs[row != 0], strict=True))
+            for key, row in dict(zip(keys, counts, strict=True)).items()
+        }
+        return [values[key] for key in keys]
 
     def energy(self) -> Energy:
         factors = self.factors
         # Charge every pair as a non-edge, and let an edge's table take that charge back.
-        node_tables, pair_table = -factors.label, np.full_like(factors.non_edge, Log())
+        node_tables, pair_table = each(neg, factors.label), np.full_like(factors.non_edge, Log())
         if self.sizes is None:
-            node_tables, pair_table = node_tables - factors.node, -factors.non_edge
-        edge_tables = factors.non_edge - factors.edge
+            node_tables, pair_table = each(sub, node_tables, factors.node), each(neg, factors.non_edge)
+        edge_tables = each(sub, factors.non_edge, factors.edge)
         return Energy(
             self.labels + 1,
             node_tables,
@@ -80,8 +89,23 @@ class BlockModel(Model):
         )
 
 
+def each(function: Callable[..., object], *tables: Table) -> Table:
+    """A function of the entries of tables of objects. A thousand classes make a million entries, but few
+    distinct objects, so a large table calls it once for each of those."""
+    apply = np.frompyfunc(function, len(tables), 1)
+    if max(table.size for table in tables) <= 256:
+        return np.asarray(apply(*tables))
+    codes: Any = 0
+    for table in tables:
+        identities = np.fromiter(map(id, table.flat), np.uint64, table.size)
+        codes = codes * table.size + np.searchsorted(np.unique(identities), identities).reshape(table.shape)
+    _, first, places = np.unique(codes, return_index=True, return_inverse=True)
+    distinct = apply(*(np.broadcast_to(table, codes.shape).flat[first] for table in tables))
+    return np.asarray(distinct[places].reshape(codes.shape))
+
+
 def logs(probabilities: object) -> Table:
-    return np.asarray(np.frompyfunc(Log.of, 1, 1)(np.array(probabilities, object)))
+    return each(Log.of, np.array(probabilities, object))
 
 
 def multiply(factors: list[Fraction]) -> Fraction:

@@ -1,15 +1,17 @@
 """The partially labeled stochastic block model of Yamaguchi and Hayashi, Section 4.1."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations, product
 
 import numpy as np
 
 from ..errors import InputError
-from .block import BlockModel, Factors, logs, multiply
+from .block import BlockModel, Factors, each, logs, multiply
 from .fields import Number, items, law, probability, quote
 from .graph import Graph
+from .logs import Log
 from .model import UNLABELED, Labels, Sizes
 from .parameters import CLASSES, LABELS, SIZES, Parameter
 
@@ -76,12 +78,14 @@ class Plsbm(BlockModel):
         return multiply(factors)
 
     def _factors(self) -> Factors:
-        classes, pi = range(self.classes), np.array(self.pi, object)
-        label = logs([[1] * self.classes, *([self.b(y, k) for k in classes] for y in classes)])
-        node, edge, non_edge = logs(self.gamma), logs([pi]), logs(1 - pi)
-        if self.pairs == "ordered":
-            return Factors(node + non_edge.diagonal(), label, edge * 2, non_edge * 2)
-        return Factors(node, label, edge, non_edge)
+        k, pi, times = self.classes, np.array(self.pi, object), 2 if self.pairs == "ordered" else 1
+        label = np.full((k + 1, k), Log.of(self.b(0, k - 1)))
+        label[0] = Log()
+        np.fill_diagonal(label[1:], Log.of(self.alpha))
+        edge, non_edge = each(lambda p: Log.of(p) * times, pi), each(lambda p: Log.of(1 - p) * times, pi)
+        # Among ordered pairs, each node is a non-edge with itself.
+        own = logs(1 - pi.diagonal()) * (times - 1)
+        return Factors(logs(self.gamma) + own, label, edge[None], non_edge)
 
 
 def pair_convention(pairs: object) -> str:
@@ -91,14 +95,24 @@ def pair_convention(pairs: object) -> str:
 
 
 def _symmetric(pi: object, classes: int) -> tuple[tuple[Fraction, ...], ...]:
-    matrix = tuple(
-        tuple(probability(p, f"pi[{i}][{j}]") for j, p in enumerate(items(row, f"pi[{i}]", classes, "class")))
-        for i, row in enumerate(items(pi, "pi", classes, "class"))
+    read: dict[str, Fraction] = {}
+
+    def entry(value: object, i: int, j: int) -> Fraction:
+        """A large matrix repeats a few numbers, and each is read once."""
+        if not isinstance(value, str | Decimal | float):
+            return probability(value, f"pi[{i}][{j}]")
+        if (text := str(value)) not in read:
+            read[text] = probability(value, f"pi[{i}][{j}]")
+        return read[text]
+
+    rows = (
+        items(row, f"pi[{i}]", classes, "class") for i, row in enumerate(items(pi, "pi", classes, "class"))
     )
-    for i, j in combinations(range(classes), 2):
-        if matrix[i][j] != matrix[j][i]:
-            raise InputError(
-                f"pi: must be symmetric, but pi[{i}][{j}] is {quote(matrix[i][j])} "
-                f"and pi[{j}][{i}] is {quote(matrix[j][i])}"
-            )
+    matrix = tuple(tuple(entry(value, i, j) for j, value in enumerate(row)) for i, row in enumerate(rows))
+    if matrix != tuple(zip(*matrix, strict=True)):
+        i, j = next((i, j) for i, j in combinations(range(classes), 2) if matrix[i][j] != matrix[j][i])
+        raise InputError(
+            f"pi: must be symmetric, but pi[{i}][{j}] is {quote(matrix[i][j])} "
+            f"and pi[{j}][{i}] is {quote(matrix[j][i])}"
+        )
     return matrix

@@ -30,8 +30,8 @@ FAULTS = [
     ),
     *_in(
         "solvers/models/plsbm.py",
-        ("ordered-pairs-count-once", "theorem-6", "edge * 2, non_edge * 2", "edge, non_edge"),
-        ("no-self-pairs", "oracle-scores", "node + non_edge.diagonal()", "node"),
+        ("ordered-pairs-count-once", "theorem-6", '2 if self.pairs == "ordered" else 1', "1"),
+        ("no-self-pairs", "oracle-scores", "logs(self.gamma) + own", "logs(self.gamma)"),
         (
             "wrong-labels-are-not-shared",
             "theorem-6",
@@ -45,11 +45,16 @@ FAULTS = [
         (
             "energy-drops-non-edges",
             "oracle-optima",
-            "factors.node, -factors.non_edge",
-            "factors.node, pair_table",
+            "each(neg, factors.non_edge)",
+            "pair_table",
         ),
-        ("energy-drops-the-prior", "oracle-optima", "node_tables - factors.node,", "node_tables,"),
-        ("an-edge-is-a-non-edge-too", "theorem-6", "factors.non_edge - factors.edge", "-factors.edge"),
+        ("energy-drops-the-prior", "oracle-optima", "each(sub, node_tables, factors.node),", "node_tables,"),
+        (
+            "an-edge-is-a-non-edge-too",
+            "theorem-6",
+            "sub, factors.non_edge, factors.edge",
+            "neg, factors.edge",
+        ),
     ),
     *_in(
         "solvers/models/lsbm.py",
