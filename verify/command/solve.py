@@ -65,7 +65,7 @@ def _lines(args: argparse.Namespace) -> int:
 
 def _network(task: Task, args: argparse.Namespace) -> int:
     began = time.monotonic()
-    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels, args.start])
+    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels, vars(args).get("start")])
     picture = args.draw and svg_path(args.draw)
     with progress_line(f"{task.name} on {args.graph}") as progress:
         network, labels, options = inputs.problem(task, args, solving=True)
