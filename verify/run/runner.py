@@ -5,7 +5,8 @@ import math
 import shlex
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -30,6 +31,10 @@ from .settings import Run
 
 LIBRARY_SHARE = 0.15
 """The part of a nightly run's budget that the libraries may take."""
+MANY_CLAIMS = 8
+"""From this many short claims, the cores are kept busier by whole claims than by the shards of each."""
+GRACE_SECONDS = 2
+"""After the deadline, for a worker to send what it has."""
 WEEK = 7 * 86_400
 
 
@@ -66,6 +71,7 @@ class Runner:
     def __init__(self, options: Options, started: float) -> None:
         self.options, self.started = options, started
         self.records: dict[str, Record] = {}
+        self._begun: dict[str, Future[tuple[Record, int]]] = {}
         graphs = read_graph6(options.graphs) if options.graphs else ()
         require_usable(options.out)
         if options.history:
@@ -78,17 +84,18 @@ class Runner:
         if options.scheduler:
             pool.start()
 
-    def expect(self, claims: Iterable[Claim]) -> None:
+    def expect(self, claims: Sequence[Claim]) -> None:
         """Note the claims to come. One that is then never checked is reported as unfinished."""
         for claim in claims:
             if claim.id in self.records:
                 raise InputError(f"two claims have the id {claim.id}")
             self.records[claim.id] = blank(claim, self.run)
+        self._begin([claim for claim in claims if claim.is_shipped and claim.can_travel(self.run.pool)])
 
     def check(self, claim: Claim) -> Record:
         pool = self.run.pool
         pool.loss = None
-        record = self.records[claim.id] = check(claim, self.run)
+        record = self.records[claim.id] = self._from_worker(claim) or check(claim, self.run)
         if pool.loss and record["outcome"] == "unfinished":
             record["problems"], record["lost"] = [pool.loss], True
         return record
@@ -110,6 +117,27 @@ class Runner:
             history.add(options.history, results)
         return results, page
 
+    def _begin(self, claims: list[Claim]) -> None:
+        """Hand many short claims to the local workers at once, each one whole."""
+        options, pool = self.options, self.run.pool
+        are_short = options.profile != "nightly" and not options.graphs
+        if not are_short or len(claims) < MANY_CLAIMS or options.workers == 1 or options.scheduler:
+            return
+        if not options.budget:
+            claims.sort(key=lambda claim: not claim.simulated)  # The longest go first.
+        alone = replace(self.run, pool=Pool(workers=1, store=pool.store, deadline=pool.deadline))
+        self._begun = {claim.id: pool.start().submit(_check_whole, claim, alone) for claim in claims}
+
+    def _from_worker(self, claim: Claim) -> Record | None:
+        """The record of a claim that was begun. If its worker died or is late, the claim is checked anew."""
+        pool = self.run.pool
+        if future := self._begun.pop(claim.id, None):
+            with suppress(Exception):  # A claim's own errors are in its record.
+                record, resumed = future.result(pool.deadline and pool.deadline + GRACE_SECONDS - time.time())
+                pool.resumed += resumed
+                return record
+        return None
+
     def _earlier_cases(self) -> dict[str, Any]:
         """The case of each claim's latest witness. Without a history, a night still has the last report."""
         options = self.options
@@ -126,6 +154,10 @@ class Runner:
         return {}
 
 
+def _check_whole(claim: Claim, run: Run) -> tuple[Record, int]:
+    return check(claim, run), run.pool.resumed
+
+
 def verify(options: Options, progress: Callable[[str], None]) -> tuple[Results, Path]:
     """Check the shipped claims and, in a whole nightly run, the installed libraries."""
     started = time.time()
@@ -134,15 +166,15 @@ def verify(options: Options, progress: Callable[[str], None]) -> tuple[Results, 
         claims = select(list(shipped().values()), options.claims)
         store = _store(options)
         runner, libraries = Runner(replace(options, store=store), started), None
-        runner.expect(claims)
+        claims.sort(key=lambda claim: _urgency(claim, runner.run))
         with runner.run.pool:
+            runner.expect(claims)
             if options.profile == "nightly" and not options.claims:
                 from ..conformance.libraries import check_libraries
 
                 # One seed for every night, so that a new failure means a new version of something.
                 budget = LIBRARY_SHARE * (options.budget or math.inf)
                 libraries = check_libraries(budget=budget, progress=progress)
-            claims.sort(key=lambda claim: _urgency(claim, runner.run))
             for number, claim in enumerate(claims, 1):
                 progress(f"claim {number} of {len(claims)}: {claim.id}")
                 runner.check(claim)

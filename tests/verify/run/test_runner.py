@@ -172,3 +172,20 @@ def test_pytest_is_not_green_when_a_users_claim_kills_its_workers(tmp_path):
     [record] = read(tmp_path)["claims"]
     assert (done.returncode, record["outcome"], record["verdict"]) == (3, "unfinished", "inconclusive")
     assert "a worker died" in record["problems"][0]
+
+
+@pytest.mark.parametrize("workers_die", [False, True])
+def test_whole_claims_on_workers_give_the_records_of_one_process(workers_die, tmp_path, monkeypatch):
+    def records(workers):
+        claims = [REFUTED, "equation-9"]
+        options = runner.Options(profile="quick", seed=1, out=tmp_path, claims=claims, workers=workers)
+        return [record | {"seconds": 0} for record in runner.verify(options, print)[0]["claims"]]
+
+    monkeypatch.chdir(tmp_path)
+    alone = records(1)
+    monkeypatch.setattr(runner, "MANY_CLAIMS", 2)
+    if workers_die:
+        monkeypatch.setattr(runner, "_check_whole", lambda *_: os._exit(1))
+    else:
+        monkeypatch.setattr(runner, "check", lambda *_: pytest.fail("the claim was checked here"))
+    assert records(2) == alone
