@@ -5,8 +5,8 @@ The report is index.html, with results.json, junit.xml and summary.md beside it.
 
 import argparse
 import re
-import secrets
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,12 +52,12 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..report.summaries import status
-    from ..run.runner import Options, cut_short, verify
+    from ..run.runner import Options, cut_short, nightly_seed, verify
 
     nightly = args.profile == "nightly"
     options = Options(
         profile=args.profile,
-        seed=args.seed if args.seed is not None else secrets.randbelow(10**9) if nightly else 0,
+        seed=args.seed or 0,
         out=args.out,
         history=args.history,
         budget=args.budget or (NIGHTLY_BUDGET if nightly else None),
@@ -66,6 +66,8 @@ def run(args: argparse.Namespace) -> int:
         workers=args.workers,
         scheduler=args.scheduler,
     )
+    if nightly and args.seed is None:
+        options = replace(options, seed=nightly_seed(options))
     print(f"Checking with the {options.profile} profile and the seed {options.seed}.", flush=True)
     with progress_line("starting") as progress:
         results, page = verify(options, progress or (lambda _: None))

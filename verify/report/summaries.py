@@ -70,11 +70,10 @@ def moment(started: str) -> str:
 
 def markdown(run: Results) -> str:
     verdicts = Counter(check["verdict"] for check in run["claims"] or checks(run))
-    cases = sum(check["cases"] for check in checks(run))
     blocks = [
         f"# lpsbm: {status(run).headline}",
         f"Profile {run['profile']}, seed {run['seed']}, {moment(run['started'])}: "
-        f"{counted(cases, 'case')} in {duration(run['seconds'])}.",
+        f"it took {duration(run['seconds'])}.",
         f"| Verdict | {'Claims' if run['claims'] else 'Checks'} |\n|---|--:|"
         + "".join(f"\n| {v} | {n} |" for v, n in verdicts.most_common()),
     ]

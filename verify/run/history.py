@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 from lpsbm.solvers.files import atomic
@@ -200,13 +201,17 @@ def _trends(records: list[Entry]) -> Entry:
     def count(outcome: str) -> list[float]:
         return [sum(check["outcome"] == outcome for check in checks(record)) for record in records]
 
+    def coverage(record: Entry) -> float:
+        # A total would count the cases that several claims share once for each.
+        return float(median([check["cases"] for check in checks(record)] or [0]))
+
     outcomes = {"passed": count("passed"), "not finished": count("unfinished"), "failed": count("failed")}
     return {
         "title": f"The last {len(records)} runs of the {records[-1]['profile']} profile",
         "caption": "Times are advisory: they never decide the outcome.",
         "panels": [
             panel("Outcomes", "checks", outcomes),
-            panel("Coverage", "cases", {"": [sum(c["cases"] for c in checks(record)) for record in records]}),
+            panel("Coverage", "cases of the median check", {"": list(map(coverage, records))}),
             panel("Time", "minutes", {"": [record["seconds"] / 60 for record in records]}),
         ],
     }

@@ -7,8 +7,9 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar, cast
 
 from lpsbm.solvers import InputError
@@ -55,7 +56,8 @@ class Pool:
         """How many results came from the store."""
         self.loss: str | None = None
         self._cluster = Cluster(scheduler) if scheduler else None
-        self._local: Any = None
+        self._local: Executor | None = None
+        self._resources = ExitStack()
 
     def __enter__(self) -> Self:
         return self
@@ -67,19 +69,15 @@ class Pool:
         """`map` does this when it needs workers. An `InputError` if the cluster is unfit."""
         if self._cluster:
             return self._cluster.executor(self.left)
-        import loky
-
-        # Idle workers leave by themselves, so none outlives a run that was killed.
-        self._local = self._local or loky.ProcessPoolExecutor(self.workers, timeout=60, env=_ONE_THREAD)
-        return cast(Executor, self._local)
+        self._local = self._local or self._start_processes()
+        return self._local
 
     def close(self) -> None:
         """Stop the workers, or leave the cluster. The next `map` starts again."""
         if self._cluster:
             self._cluster.close()
-        if self._local:
-            self._local.shutdown(kill_workers=True)
-            self._local = None
+        self._local = None
+        self._resources.close()
 
     def map(
         self,
@@ -124,6 +122,19 @@ class Pool:
     def left(self) -> float:
         """Seconds until the deadline."""
         return math.inf if self.deadline is None else max(0.0, self.deadline - time.time())
+
+    def _start_processes(self) -> Executor:
+        import loky
+
+        environment = _ONE_THREAD | {
+            # loky would take the 300 MB of Numba and OR-Tools for a leak, and restart the worker.
+            "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
+            "HYPOTHESIS_STORAGE_DIRECTORY": self._resources.enter_context(TemporaryDirectory()),
+        }
+        # Idle workers leave by themselves, so none outlives a run that was killed.
+        executor = loky.ProcessPoolExecutor(self.workers, timeout=60, env=environment)
+        self._resources.callback(executor.shutdown, kill_workers=True)
+        return cast(Executor, executor)
 
     def _run(
         self, function: Callable[[Shard], Result], work: dict[int, Shard]

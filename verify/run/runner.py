@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import secrets
 import shlex
 import tempfile
 import time
@@ -15,7 +16,7 @@ from typing import Any
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from lpsbm.solvers import InputError
-from lpsbm.solvers.files.atomic import require_writable
+from lpsbm.solvers.files import atomic
 
 from ..claims.check import blank, check
 from ..claims.claim import Claim
@@ -35,7 +36,8 @@ MANY_CLAIMS = 8
 """From this many short claims, the cores are kept busier by whole claims than by the shards of each."""
 GRACE_SECONDS = 2
 """After the deadline, for a worker to send what it has."""
-WEEK = 7 * 86_400
+SEED_FILE = "lpsbm-seed"
+DAY = 86_400
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +77,7 @@ class Runner:
         graphs = read_graph6(options.graphs) if options.graphs else ()
         require_usable(options.out)
         if options.history:
-            require_writable(options.history)
+            atomic.require_writable(options.history)
         deadline = None if options.budget is None else self.started + options.budget
         pool = Pool(
             workers=options.workers, scheduler=options.scheduler, store=options.store, deadline=deadline
@@ -166,6 +168,8 @@ def verify(options: Options, progress: Callable[[str], None]) -> tuple[Results, 
         claims = select(list(shipped().values()), options.claims)
         store = _store(options)
         runner, libraries = Runner(replace(options, store=store), started), None
+        if options.profile == "nightly":
+            atomic.write(store / SEED_FILE, str(options.seed))
         claims.sort(key=lambda claim: _urgency(claim, runner.run))
         with runner.run.pool:
             runner.expect(claims)
@@ -181,6 +185,15 @@ def verify(options: Options, progress: Callable[[str], None]) -> tuple[Results, 
     results, page = runner.finish("some claims" if options.claims else "all claims", libraries)
     _tidy(store, keep=cut_short(results))
     return results, page
+
+
+def nightly_seed(options: Options) -> int:
+    """A new seed, or that of the same work if it began in the last half day and was cut short."""
+    file = _store(options) / SEED_FILE
+    with suppress(OSError, ValueError):
+        if file.stat().st_mtime > time.time() - DAY / 2:
+            return int(file.read_bytes())
+    return secrets.randbelow(10**9)
 
 
 def select(claims: list[Claim], ids: Sequence[str]) -> list[Claim]:
@@ -218,10 +231,10 @@ def _store(options: Options) -> Path:
 
 def _tidy(store: Path, *, keep: bool) -> None:
     """Shards are for resuming: complete work is done afresh, and work left for a week is dropped."""
-    if not keep:
-        clear_store(store)
     with suppress(OSError):
         for folder in store.parent.glob("[0-9a-f]" * 12):
-            if folder.stat().st_mtime < time.time() - WEEK:
+            wanted = keep if folder == store else folder.stat().st_mtime > time.time() - 7 * DAY
+            if not wanted:
+                (folder / SEED_FILE).unlink(missing_ok=True)
                 clear_store(folder)
         store.parent.rmdir()

@@ -143,6 +143,38 @@ def test_the_first_releases_report_is_known_as_ours_and_as_full(results, tmp_pat
     assert publish(results, tmp_path).parent == tmp_path
 
 
+def test_the_page_shows_premises_trivial_cases_solvers_and_what_a_proof_rests_on(results, tmp_path):
+    search = {"text": "", "rejected": 0, "max_nodes": 3, "telling": {}, "finished": True}
+    witness = results["claims"][1]["witness"] | {"without": "a < b"}
+    claim = results["claims"][0] | {
+        "id": "theorem-6",
+        "premises": [
+            {"name": "a < b", "status": "needed", "cases": 1, "witness": witness},
+            {"name": "implied", "status": "redundant", "cases": 0},
+            {"name": "open", "status": "not shown needed", "cases": 12},
+        ],
+        "coverage": [
+            search | {"kind": "exhaustive", "cases": 9000, "trivial": 1234, "engines": {"batch": 9000}},
+            search | {"kind": "sampled", "cases": 50, "engines": {"cpsat": 30, "ilp": 20}},
+        ],
+    }
+    claim["proof"] |= {"rests_on": "It rests on Z3.", "follows": ["implied"]}
+    page = publish(results | {"claims": [claim]}, tmp_path).read_text("utf-8")
+    for shown in [
+        "it misses only <code>a &lt; b</code>",
+        "It follows from the others.",
+        "held on 12 cases",
+        "1,234 trivial cases",
+        "9,000 exhaustive<br>50 sampled<br>30 by CP-SAT<br>20 by the ILP",
+        "<dt>proved</dt>\n<dd><div>It rests on Z3.",
+    ]:
+        assert shown in page
+    claim["proof"]["lemmas"] = []
+    page = publish(results | {"claims": [claim]}, tmp_path).read_text("utf-8")
+    assert "<dt>proved" not in page
+    assert "It rests on Z3." not in page
+
+
 def test_bad_tex_is_shown_as_typed():
     assert prose(r"a $x^$ <") == """a <code class="tex">$x^$</code> &lt;"""
     assert prose("5$ each") == "5$ each"

@@ -189,3 +189,17 @@ def test_whole_claims_on_workers_give_the_records_of_one_process(workers_die, tm
     else:
         monkeypatch.setattr(runner, "check", lambda *_: pytest.fail("the claim was checked here"))
     assert records(2) == alone
+
+
+def test_a_night_that_was_cut_short_is_resumed_with_its_seed(tmp_path, monkeypatch):
+    def seed(*options, code):
+        assert (
+            main(["verify", "--profile", "nightly", "--workers", "1", "--claim", REFUTED, *options]) == code
+        )
+        return read(tmp_path)["seed"]
+
+    monkeypatch.chdir(tmp_path)
+    first = seed("--budget", "0.000001s", code=3)
+    assert seed(code=0) == first
+    assert seed(code=0) != first
+    assert not (tmp_path / "reports/latest/.shards").exists()
