@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from ..models.parameters import CLASSES, LABELS
+from ..models.parameters import CLASSES, LABELS, Parameter
 from ..tasks import Task
 from .posing import Reading, pose
 from .result import Result
@@ -35,10 +35,7 @@ def function(task: Task) -> Callable[..., Result]:
     named = [p for p in task.parameters + task.question.options if p not in (CLASSES, LABELS)]
     graph, labels, options = inspect.signature(call).parameters.values()
     keywords = [
-        inspect.Parameter(p.keyword, inspect.Parameter.KEYWORD_ONLY, default=p.default)
-        if p.default or not p.required
-        else inspect.Parameter(p.keyword, inspect.Parameter.KEYWORD_ONLY)
-        for p in named
+        inspect.Parameter(p.keyword, inspect.Parameter.KEYWORD_ONLY, default=_default(p)) for p in named
     ]
     data = [graph, labels] if task.takes("labels") else [graph]
     call.__signature__ = inspect.Signature([*data, *keywords, options], return_annotation=result)  # type: ignore[attr-defined]
@@ -53,3 +50,8 @@ def function(task: Task) -> Callable[..., Result]:
         ]
     )
     return call
+
+
+def _default(parameter: Parameter) -> object:
+    """As a signature shows it. `...` stands for a default that the solver chooses."""
+    return parameter.default or (inspect.Parameter.empty if parameter.required else ...)

@@ -161,6 +161,10 @@ class NamedPath(Result):
                 piece["accuracy"] = accuracy
         return line
 
+    def facts(self) -> Rows:
+        """Each stretch has its own accuracy."""
+        return [row for row in super().facts() if row[0] != "accuracy"]
+
     def _findings(self) -> Rows:
         rows: Rows = [("breakpoints", listed(self.breakpoints) or "none")]
         for i, (piece, accuracy) in enumerate(zip(self.answer.pieces, self._accuracies, strict=True), 1):
@@ -196,7 +200,8 @@ class NamedPath(Result):
         return figure({"title": title, "panels": panels})
 
     def _repr_html_(self, shown: int = 10) -> str:
-        return self._picture() + html_table(self.facts())
+        later = {f"#{i + 1}" for i in range(shown, len(self.answer.pieces))}
+        return self._picture() + html_table(row for row in self.facts() if row[0] not in later)
 
 
 class NamedScores(Result):

@@ -14,12 +14,14 @@ import numpy as np
 
 from ..clock import Clock, OutOfTime, Progress
 from ..errors import EngineError
-from ..limits import TIME_LIMIT
+from ..limits import LISTED_CELLS, MAX_SOLUTIONS, TIME_LIMIT
 from ..models.cuts import DlpPath
 from ..models.fields import exact_text, quote
 from .answers import Optimum
 from .optimum import optimum
 
+_USUAL_PIECES = 20
+"""So many stretches share the room that one problem has for its list of optima."""
 _CONTRADICTION = "the optima at two values of λ contradict each other"
 
 
@@ -90,8 +92,11 @@ def path(
     """
     clock = Clock(time_limit, progress)
     pieces: list[Piece] = []
+    if max_solutions is None:
+        cells = model.graph.nodes + len(model.graph.ends)
+        max_solutions = max(1, min(MAX_SOLUTIONS, LISTED_CELLS // _USUAL_PIECES // cells))
 
-    def solve(lam: Fraction, listed: int | None = 1) -> tuple[Line, Optimum]:
+    def solve(lam: Fraction, listed: int = 1) -> tuple[Line, Optimum]:
         if not (left := clock.left):
             raise OutOfTime
         if progress:

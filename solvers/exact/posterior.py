@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..limits import TIME_LIMIT
 from ..models import Lsbm, Plsbm
 from ..models.energy import Table
-from ..models.fields import quote, spell
+from ..models.fields import exact_text, quote
 from ..posteriors.arithmetic import length, require_short
 from ..posteriors.choice import choose
 from ..posteriors.groups import allowed_assignments
@@ -49,7 +49,7 @@ class Posterior:
             "status": self.status,
             "message": self.message,
             "log_evidence": self.log_evidence,
-            "evidence": None if self.evidence is None else spell(self.evidence),
+            "evidence": None if self.evidence is None else exact_text(self.evidence),
             "marginals": _rows(self.marginals),
             "together": _rows(self.together),
             "engine": self.engine,
@@ -173,4 +173,4 @@ def _ln(probability: Fraction) -> float:
 def _rows(table: Table | None) -> Any:
     if table is None:
         return None
-    return [list(map(spell, row)) for row in table] if table.dtype == object else table.tolist()
+    return [list(map(exact_text, row)) for row in table] if table.dtype == object else table.tolist()

@@ -14,7 +14,7 @@ from ..exact.scores import members
 from ..exact.star_mesh import Floats, Mask, clock_share, eliminate
 from ..limits import TIME_LIMIT
 from ..models import Graph, Lp
-from ..models.fields import Number, spell
+from ..models.fields import Number, exact_text
 from ..models.model import Labels
 from .common import Estimate, decided, generator, positive
 
@@ -42,9 +42,9 @@ class Propagation(Estimate):
         return members(self.best)
 
     def fields(self) -> dict[str, Any]:
-        line = super().fields() | {"lambda": spell(self.lam)}
+        line = super().fields() | {"lambda": exact_text(self.lam)}
         if self.validation is not None:
-            line["validation"] = {spell(lam): share for lam, share in self.validation.items()}
+            line["validation"] = {exact_text(lam): share for lam, share in self.validation.items()}
         return line | {
             "scores": self.scores.tolist(),
             "error": self.error,

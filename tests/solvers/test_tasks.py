@@ -3,6 +3,8 @@
 import inspect
 import json
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -63,6 +65,27 @@ def test_a_new_task_reaches_every_interface(max_cut, lpsbm, save):
     assert "does not take --reward" in lpsbm("solve bisection --reward 1 --graph", graph).err
 
 
+CHECKING = """
+import runpy, sys
+from lpsbm.solvers import questions, solve, tasks
+
+model = runpy.run_path(sys.argv[1])["MaxCut"]
+tasks.TASKS["max_cut"] = tasks.Task("max_cut", model, questions.OPTIMUM, "the heaviest cut")
+
+from lpsbm.verify.conformance import check, vectors
+
+for implementation in (solve, lambda problem: [0] * problem.nodes):
+    print(check(implementation, "max_cut", cases=15, fixed={"reward": 1}).fields()["outcome"])
+print("what a cut edge earns" in str(vectors.schema()))
+"""
+
+
+def test_a_new_task_reaches_the_checker_and_the_schema():
+    """In a process of its own, since the checker reads the registry when it is imported."""
+    run = subprocess.run([sys.executable, "-c", CHECKING, __file__], capture_output=True, text=True)
+    assert run.stdout.split() == ["passed", "failed", "True"], run.stderr
+
+
 def test_the_functions_are_like_written_ones():
     assert "lam" in inspect.signature(solvers.dlp).parameters
     assert "labels" not in inspect.signature(solvers.bisection).parameters
@@ -105,3 +128,9 @@ def test_reading_checks_the_whole_line(change, message):
 
 def test_an_approximate_method_has_no_problem_line():
     assert "expected one of" in solvers.solve({"task": "vem", "nodes": 1, "edges": []})["message"]
+
+
+@pytest.mark.parametrize(("spent", "left"), [(0, 5), (3, 2), (9, 0.2)])
+def test_reading_counts_against_the_time_limit(spent, left):
+    question = questions.Question("optimum", lambda model, time_limit: time_limit)
+    assert question.answer(None, {"time_limit": 5}, spent) == left

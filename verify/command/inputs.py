@@ -5,6 +5,7 @@ import csv
 import re
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -45,7 +46,7 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
     add_network(parser)
     group = parser.add_argument_group(
         "the model",
-        "Numbers are exact: 0.1 or 1/3. A list follows the sorted names, or is name=16,other=18. "
+        "Numbers are exact: 0.1 or 1/3. A list follows the sorted names, or is name=16,other=18.\n"
         "A size, and the λ of dlp_path, is a range when written as 35..45.",
     )
     add_parameters(group, [*model_parameters(), SEED])
@@ -175,7 +176,13 @@ def problem(
 
 
 def _assignment(path: str, network: Network) -> Mapping[Hashable, str | None]:
-    """A label file, or the table that --csv wrote."""
+    """A label file, or the table that --csv wrote, in which an apostrophe may guard a name."""
+    nodes: dict[Hashable, Hashable] = {f"'{node}": node for node in network.nodes}
+    nodes |= {node: node for node in network.nodes}
+    for column in ("class", "#1"):
+        with suppress(InputError):
+            found = read_labels(path, nodes, column=column).items()
+            return {nodes.get(node, node): name and name.removeprefix("'") for node, name in found}
     return read_labels(path, network.nodes)
 
 

@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack
 from typing import Any
 
-from lpsbm.solvers import Result, solve
+from lpsbm.solvers import InputError, Result, solve
 from lpsbm.solvers.api.functions import solve_on
 from lpsbm.solvers.api.result import svg_path
 from lpsbm.solvers.api.results import RESULTS
@@ -52,15 +52,22 @@ def run(args: argparse.Namespace) -> int:
 def _lines(args: argparse.Namespace) -> int:
     options, statuses = inputs.given(args, ["engine", "time_limit", "max_solutions"]), set()
     for number, line in inputs.problem_lines(args.what):
-        answer: dict[str, Any] = {"status": "error", "message": str(line)}
-        if isinstance(line, str):
-            with progress_line(f"solving line {number}") as progress:
-                answer = solve(line, progress=progress, **options)
+        with progress_line(f"solving line {number}") as progress:
+            answer = _answer(line, options | {"progress": progress})
         if answer["status"] == "error":
             answer["line"] = number
         statuses.add(answer["status"])
         print(to_json(answer), flush=True)
     return exit_code(statuses)
+
+
+def _answer(line: str | InputError, options: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(line, InputError):
+        return {"status": "error", "message": str(line)}
+    try:
+        return solve(line, **options)
+    except Exception as error:  # Even a bug of ours must not cost the other lines their answers.
+        return {"status": "error", "message": f"lpsbm failed on this line: {type(error).__name__}: {error}"}
 
 
 def _network(task: Task, args: argparse.Namespace) -> int:

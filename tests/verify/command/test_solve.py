@@ -224,11 +224,18 @@ def test_ranges_are_typed_with_two_dots(lpsbm):
     assert "--lambda 0..2" in lpsbm("solve dlp_path --graph g.csv --labels l.csv --lambda 0,5").err
 
 
-def test_one_lines_lack_of_memory_is_that_lines_answer(lpsbm, save, monkeypatch):
-    monkeypatch.setattr(Lsbm, "energy", lambda _: bytearray(2**62))
+@pytest.mark.parametrize(
+    ("failure", "status", "code", "word"),
+    [
+        (lambda _: bytearray(2**62), "stopped", 3, "memory"),
+        (lambda _: 1 / 0, "error", 2, "ZeroDivisionError"),
+    ],
+)
+def test_one_lines_failure_is_that_lines_answer(lpsbm, save, monkeypatch, failure, status, code, word):
+    monkeypatch.setattr(Lsbm, "energy", failure)
     run = lpsbm("solve", save(f"{UNDEFINED}\n{EASY}", "p.jsonl"))
-    assert ([answer["status"] for answer in run.lines], run.code) == (["stopped", "solved"], 3)
-    assert "memory" in run.lines[0]["message"]
+    assert ([answer["status"] for answer in run.lines], run.code) == ([status, "solved"], code)
+    assert word in run.lines[0]["message"]
 
 
 @pytest.fixture
