@@ -1,6 +1,6 @@
 """Which class sizes a problem allows: any, one vector of them, or a range for each class."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -12,6 +12,8 @@ from ..limits import MAX_NODES
 from .fields import Ints, integer, items, quote
 
 Vector = tuple[int, ...]
+
+MANY = 10**11
 
 
 @dataclass(frozen=True)
@@ -58,16 +60,20 @@ class Ranges:
         shares = np.diff([spare * width // (widths[-1] or 1) for width in widths])
         return tuple((shares + self.low).tolist())
 
-    def count(self) -> float:
-        """How many vectors are allowed, if that is below 10¹⁵. Any more count as at least that."""
-        spare = self.nodes - sum(self.low)
-        ways = np.zeros(spare + 1)
+    def count(self) -> int:
+        """How many vectors are allowed, or `MANY` if that is fewer."""
+        widths = np.subtract(self.high, self.low).tolist()
+        spare, room = self.nodes - sum(self.low), sum(widths)
+        ways = np.zeros(spare + 1, np.int64)  # By how many spare nodes the classes so far have taken.
         ways[0] = 1
-        for low, high in zip(self.low, self.high, strict=True):
-            running = ways.cumsum()
-            running[high - low + 1 :] -= running[: spare - (high - low)].copy()
-            ways = np.minimum(running, 1e15)
-        return float(ways[-1])
+        for width in widths:
+            ways = ways.cumsum()
+            ways[width + 1 :] -= ways[: spare - width].copy()
+            room -= width
+            ways[: max(0, spare - room)] = 0  # The later classes could not take the rest.
+            if ways.max() >= MANY:
+                return MANY
+        return int(ways[-1])
 
     def vectors(self) -> Iterator[Vector]:
         """Every allowed vector, in lexicographic order."""
@@ -110,10 +116,10 @@ def read_sizes(given: object, nodes: int, classes: int) -> tuple[Vector | None, 
 
 
 def _range(entry: object, field: str, nodes: int) -> tuple[int, int]:
-    if not isinstance(entry, list | tuple | np.ndarray) or getattr(entry, "ndim", 1) == 0:
+    if not isinstance(entry, Collection) or isinstance(entry, str) or getattr(entry, "ndim", 1) == 0:
         size = integer(entry, field, 0, nodes)
         return size, size
-    if len(entry) != 2:
+    if not isinstance(entry, list | tuple | np.ndarray) or len(entry) != 2:
         raise InputError(f"{field}: expected a size or [low, high], got {quote(entry)}")
     low, high = integer(entry[0], field, 0, nodes), integer(entry[1], field, 0, MAX_NODES)
     if low > high:

@@ -58,7 +58,7 @@ class Groups:
             self._shares = [list(map(tuple, sizes.of(sizes.codes(g), g).tolist())) for g in self._nodes]
         self.tile_count = len(self._shares[0]) * len(self._shares[1]) // 2 + 1
         if energy.ranges:
-            self.tile_count *= int(min(len(self._shares[2]), energy.ranges.count()))
+            self.tile_count *= min(len(self._shares[2]), energy.ranges.count())
         groups = zip(self._nodes, self._shares, strict=True)
         self.cells = sum(assignments(g, k, share) * g * k for g, shares in groups for share in shares)
 

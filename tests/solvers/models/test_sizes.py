@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from lpsbm.solvers import InputError, Log, dlp, export, methods, optimum, posterior, solve
 from lpsbm.solvers.engines import ENGINES
-from lpsbm.solvers.models.sizes import Ranges
+from lpsbm.solvers.models.sizes import MANY, Ranges
 from lpsbm.solvers.posteriors import groups
 from lpsbm.solvers.tasks import Problem
 
@@ -70,6 +70,11 @@ def test_the_vectors_of_ranges(data, nodes, classes):
     assert list(found.vectors()) == vectors
     assert found.count() == len(vectors)
     assert found.middle() in vectors
+
+
+def test_counting_vectors_survives_huge_numbers():
+    assert Ranges.tight(5000, [0] * 100, [5000] * 100).count() == MANY
+    assert Ranges(4999, (0,) * 100, (50,) * 100).count() == 100
 
 
 @pytest.mark.parametrize("engine", ["auto", "brute", *(name for name in ENGINES if name != "mincut")])
@@ -157,6 +162,7 @@ def test_an_assignment_outside_the_ranges_is_not_optimal():
         ([[0, 1], [0, 2]], "sum to between 0 and 3, but there are 4"),
         ([[3, 4], 2], "sum to between 5 and 6"),
         ([[1, 2, 3], 2], "a size or [low, high]"),
+        ([range(1, 3), 2], "a size or [low, high]"),
         ([[1, None], 2], "sizes[0]: expected"),
         ([["1/2", 2], 2], "whole number"),
     ],
