@@ -1,17 +1,32 @@
-"""Eqs. 2, 9, 10 and 11 of Yamaguchi and Hayashi."""
+"""Eqs. 2, 9, 10 and 11 of Yamaguchi and Hayashi, and the Neumann series of their Section 5.1."""
 
 from fractions import Fraction
 from functools import partial
 from itertools import product
 
+import numpy as np
 import sympy
 
 from lpsbm.properties.plans import equations as plans
-from lpsbm.properties.yamaguchi import condition_3, r, t
+from lpsbm.properties.yamaguchi import adjacency, condition_3, r, t
 from lpsbm.solvers import Dlp, Lp, Plsbm, scores
-from lpsbm.verify import at_most, claim, equal, ln, planted, proofs, ratios, sums, suppose, tabulate, uniform
+from lpsbm.verify import (
+    at_most,
+    claim,
+    equal,
+    ln,
+    planted,
+    proofs,
+    ratios,
+    roundings,
+    sums,
+    suppose,
+    tabulate,
+    uniform,
+)
 from lpsbm.verify.claims.papers import YAMAGUCHI
 
+EXTRACTED = "Our copy of the paper is machine-extracted text, and this rests on one coefficient in it."
 equation = partial(claim, paper=YAMAGUCHI)
 
 
@@ -22,8 +37,8 @@ equation = partial(claim, paper=YAMAGUCHI)
     source="Eq. 2",
     fault="misprint",
     repair=r"Use $(I + 2 \lambda L)^{-1} Y$: the double sum of Eq. 1 counts each edge twice. This only "
-    r"rescales $\lambda$.",
-    plan=plans.SMALL_LP,
+    rf"rescales $\lambda$. {EXTRACTED}",
+    plan=plans.PRINTED_LP,
 )
 def test_equation_2(c):
     r"""$F = (I + \lambda L)^{-1} Y$ minimises the objective $Q$ of Eq. 1."""
@@ -36,12 +51,27 @@ def test_equation_2(c):
     expect="refuted",
     title="The printed closed form at least predicts the same classes",
     source="Eq. 2",
-    plan=plans.SMALL_LP,
+    plan=plans.PRINTED_LP,
 )
 def test_equation_2_predictions(c):
     r"""At the same $\lambda$, Eq. 2 and the minimiser of Eq. 1 round to the same assignments."""
-    best = [[k for k, x in enumerate(row) if x == max(row)] for row in closed_form(c, c.lam)]
-    return equal(by_Eq_2=set(product(*best)), by_Eq_1=set(product(*scores(lp(c)).argmax)))
+    return equal(by_Eq_2=set(product(*argmax(closed_form(c, c.lam)))), by_Eq_1=set(roundings(lp(c))))
+
+
+@equation(
+    "equation-2-unlabeled",
+    expect="refuted",
+    title="The printed closed form at least predicts the same for unlabeled nodes",
+    source="Eq. 2",
+    plan=plans.PRINTED_LP,
+)
+def test_equation_2_on_unlabeled_nodes(c):
+    r"""The paper predicts only the unlabeled nodes. On each, at the same $\lambda$, Eq. 2 and the minimiser
+    of Eq. 1 share a best class.
+    """
+    printed, exact = argmax(closed_form(c, c.lam)), argmax(scores(lp(c)).scores)
+    agreed = {i for i in range(c.graph.nodes) if set(printed[i]) & set(exact[i])}
+    return at_most(unlabeled={i for i, y in enumerate(c.labels) if y is None}, nodes_that_agree=agreed)
 
 
 @equation(
@@ -62,15 +92,55 @@ def test_equation_2_repaired(c):
 
 
 @equation(
+    "neumann-series", title="A Neumann series solves LP for every λ", source="Section 5.1", plan=plans.LP
+)
+def test_neumann_series(c):
+    r"""The paper inverts $I + \lambda L$ "by calculating the Neumann series", and does not write it out. Take
+    out the diagonal $E = I + \lambda D$, and let $T = \lambda E^{-1} X$. For any $\lambda \ge 0$, the first
+    $m$ terms of $\sum_k T^k E^{-1} Y$ are then within $(\lambda d / (1 + \lambda d))^m$ of Eq. 2 in every
+    entry, where $d$ is the largest degree. This is checked for $m$ up to 6.
+    """
+    suppose(c.lam >= 0)
+    x, exact = adjacency(c), np.array(closed_form(c, c.lam))
+    degrees = x.sum(axis=1, keepdims=True)
+    rate = c.lam * degrees.max() / (1 + c.lam * degrees.max())
+    total, term = 0, one_hot_labels(c) / (1 + c.lam * degrees)
+    for m in range(1, 7):
+        total, term = total + term, c.lam * x @ term / (1 + c.lam * degrees)
+        yield at_most(error=abs(total - exact).max(), bound=rate**m)
+
+
+@equation(
+    "neumann-series-unscaled",
+    expect="refuted",
+    title="The Neumann series in powers of λL",
+    source="Section 5.1",
+    fault="permitted reading",
+    repair=r"Take out the diagonal $I + \lambda D$ first, as the usual iteration of LP does. That series "
+    "always converges.",
+    plan=plans.PRINTED_LP,
+)
+def test_unscaled_neumann_series(c):
+    r"""The series $\sum_k (-\lambda L)^k Y$ converges.
+
+    $L$ is symmetric, so once a term is longer than the one before it, all later ones are. So the claim needs
+    the second term to be no longer than the first.
+    """
+    first = one_hot_labels(c)
+    second = c.lam * laplacian(c) @ first
+    return at_most(second_term_squared=(second**2).sum(), first_term_squared=(first**2).sum())
+
+
+@equation(
     "equation-9",
     expect="refuted",
     title="The printed log-likelihood",
     source="Eq. 9",
     fault="misprint",
     repair=r"The coefficient of $\sum z_i \cdot z_j$ is $\ln \frac{1-\mu}{1-\nu}$. That sum is constant "
-    "under Condition 3, so Theorem 6 is unharmed.",
+    f"under Condition 3, so Theorem 6 is unharmed. {EXTRACTED}",
     proof=proofs.plsbm,
-    plan=plans.SMALL_LIKELIHOOD,
+    plan=plans.PRINTED_LIKELIHOOD,
 )
 def test_equation_9(c):
     r"""Under Conditions 1 and 2, the log-likelihood is a constant plus
@@ -151,14 +221,21 @@ def equation_11(c, s):
 
 def closed_form(c, factor):
     """(I + factor · L)⁻¹Y, solved apart from the oracle."""
-    laplacian = sympy.zeros(c.graph.nodes)
-    for u, v in c.graph.ends.tolist():
-        for i, j in ((u, v), (v, u)):
-            laplacian[i, i] += 1
-            laplacian[i, j] -= 1
-    y = sympy.Matrix([[int(label == k) for k in range(c.classes)] for label in c.labels])
-    f = (sympy.eye(c.graph.nodes) + factor * laplacian).LUsolve(y)
+    system = sympy.eye(c.graph.nodes) + factor * sympy.Matrix(laplacian(c))
+    f = system.LUsolve(sympy.Matrix(one_hot_labels(c)))
     return tuple(tuple(Fraction(x.p, x.q) for x in row) for row in f.tolist())
+
+
+def laplacian(c):
+    return np.diag(adjacency(c).sum(axis=1)) - adjacency(c)
+
+
+def one_hot_labels(c):
+    return np.array([[int(label == k) for k in range(c.classes)] for label in c.labels], object)
+
+
+def argmax(rows):
+    return [[k for k, x in enumerate(row) if x == max(row)] for row in rows]
 
 
 def lp(c):

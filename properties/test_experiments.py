@@ -8,8 +8,8 @@ from functools import partial
 from lpsbm.verify import simulated
 from lpsbm.verify.claims.papers import XU, YAMAGUCHI
 from lpsbm.verify.experiments.classification import DENSITY_CONTROL, DETECTABILITY, FIGURE_2
-from lpsbm.verify.experiments.gaps import LARGE_GAP, SMALL_GAPS
-from lpsbm.verify.experiments.transition import BISECTION, CORRELATIONS, OVERLAP
+from lpsbm.verify.experiments.gaps import LARGE_GAP, SMALL_GAPS, WEAKNESSES
+from lpsbm.verify.experiments.transition import BISECTION, CENTRING, CORRELATIONS, OVERLAP
 from lpsbm.verify.experiments.verdicts import above, below, conclude, simulate
 
 yamaguchi = partial(simulated, paper=YAMAGUCHI, expect="supported")
@@ -93,23 +93,52 @@ def test_perfect_recovery(run):
     )
 
 
-@yamaguchi(
-    "dlp-lp-gap",
-    expect="contradicted",
-    title="The gap between DLP and LP is small",
-    source="Section 5.3",
-    fault="overstatement",
-    repair="With free sizes, the cheapest cut puts nearly all unlabeled nodes in one class unless most nodes "
-    "are labeled. Theorem 6 is about DLP with fixed sizes, which does not collapse in this way.",
-)
+@yamaguchi("dlp-lp-gap", title="The four answers carry over from DLP to LP", source="Section 5.3")
 def test_dlp_lp_gap(run):
-    r"""LP is a close stand-in for DLP as Definition 3 gives it, with free sizes.
-
-    We read "close" as accuracies within 0.05, and let DLP choose its $\lambda$ after seeing the true classes.
+    """The gap between DLP and LP is "sufficiently small" for the paper's purpose: LP does worse wherever
+    Theorem 6 says that DLP's assumptions fail. The claims `rq1` to `rq4` take each answer in turn.
     """
-    found = simulate(run, LARGE_GAP, SMALL_GAPS)
-    gap = abs(found.scores("share", "LP", 0.5) - found.scores("share", "DLP, best in hindsight", 0.5))
-    return conclude(found, below(0.05, "The gap in accuracy at N = 1,000, half labeled", gap))
+    found = simulate(run, WEAKNESSES)
+
+    def loss(question):
+        met, broken = (found.scores("weakness", f"condition {how}", question) for how in ("met", "broken"))
+        return above(0, f"LP's loss in RQ{question}", met - broken)
+
+    return conclude(found, *map(loss, (1, 2, 3, 4)))
+
+
+@yamaguchi("map-vem-gap", title="Variational EM is as accurate as the MAP estimate", source="Section 5.3")
+def test_map_vem_gap(run):
+    """The gap between the PLSBM's MAP estimate and what variational EM gives is small.
+
+    We compare them at the parameters that variational EM has fitted, and read "small" as accuracies that
+    differ by less than 0.1 on the average graph.
+    """
+    found = simulate(run, SMALL_GAPS.only("map"))
+    gap = abs(found.scores("map", "VEM", 20) - found.scores("map", "MAP, VEM's parameters", 20))
+    return conclude(found, below(0.1, "The gap in accuracy at 20 nodes", gap))
+
+
+@yamaguchi("free-dlp-collapse", title="With free sizes, exact DLP collapses", source="Our observation")
+def test_free_dlp_collapse(run):
+    r"""This is our observation, and contradicts nothing in the paper. With free sizes, the cheapest cut puts
+    nearly all unlabeled nodes in one class unless most nodes are labeled. So DLP is near chance where LP
+    works, even if it chooses $\lambda$ after seeing the true classes.
+
+    Fixing the sizes does not bring the two together: given the true sizes, DLP is far ahead of LP.
+    """
+    found = simulate(run, LARGE_GAP, SMALL_GAPS.only("sized"))
+    lead = found.scores("sized", "DLP, true sizes", 20) - found.scores("sized", "LP", 20)
+    return conclude(
+        found,
+        below(
+            0.6,
+            "DLP's accuracy at N = 1,000, half labeled",
+            found.scores("share", "DLP, best in hindsight", 0.5),
+        ),
+        above(0.8, "LP's accuracy there", found.scores("share", "LP", 0.5)),
+        above(0.05, "DLP's lead over LP at 20 nodes, given the true sizes", lead),
+    )
 
 
 @xu("bp-threshold", title="BP beats chance just when τ > 1", source="Phase transition; Belief propagation")
@@ -149,13 +178,14 @@ def test_spectral_recovery(run):
     r"""When $\tau$ is large enough, the signs of the top eigenvector are correlated with the true spins: on a
     regular graph, and on an irregular one once its nodes of high degree are removed.
 
-    The matrix is centred by $(a - b)/2n$, not by the printed $(a + b)/2n$.
+    The slides centre the matrix by $(a - b)/2n$, and in the theorem by $(a + b)/2n$. Both are tried.
     """
-    found = simulate(run, OVERLAP.only("regular", "30-10"))
+    found = simulate(run, OVERLAP.only("regular"), CENTRING)
     return conclude(
         found,
         above(0.1, "Overlap on 6-regular graphs, τ = 2.94", found.scores("regular", "spectral", 2.94)),
-        above(0.1, "Overlap after trimming, τ = 5.45", found.scores("30-10", "spectral, trimmed", 5.45)),
+        above(0.1, "Overlap centred by (a − b)/2n, τ = 5.45", found.scores("centring", "(a − b)/2n", 5.45)),
+        above(0.1, "Overlap centred by (a + b)/2n", found.scores("centring", "(a + b)/2n", 5.45)),
     )
 
 

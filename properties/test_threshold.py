@@ -67,15 +67,18 @@ def test_expected_matrix(c):
 @slide(
     "spectral-centring",
     expect="refuted",
-    title="The centring in the theorem for irregular graphs",
-    fault="misprint",
-    repair=r"Subtract $\frac{a-b}{2n} 1 1^T$, as the slide that introduces the method does.",
+    title="The printed centring leaves exactly the signal",
     source="Spectral method",
     plan=plans.MATRIX,
 )
 def test_printed_centring(c):
     r"""Subtracting $\frac{a+b}{2n} 1 1^T$ from $A$ leaves the mean $\frac{\tau}{n} \sigma \sigma^T$, off the
     diagonal.
+
+    This is our question: the slides do not claim it, and their theorem is unaffected. They centre by
+    $(a-b)/2n$ on one slide and by $(a+b)/2n$ on another, a difference of one sign in our machine-extracted
+    copy. The second only pushes the eigenvalue of the constant vector further down, and `spectral-recovery`
+    finds the same overlap with either.
     """
     suppose(c.graph.nodes >= 2)
     return equal(centred_mean=expected_entry(c) - printed_mean(c), signal=signal(c))

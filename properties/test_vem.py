@@ -10,6 +10,7 @@ import numpy as np
 import sympy
 
 from lpsbm.properties.plans import vem as plans
+from lpsbm.properties.yamaguchi import adjacency
 from lpsbm.solvers import Log, Plsbm
 from lpsbm.solvers.methods.variational import Parameters, Steps
 from lpsbm.verify import (
@@ -27,7 +28,7 @@ from lpsbm.verify import (
 )
 from lpsbm.verify.claims.papers import YAMAGUCHI
 
-MISPRINT = "The authors' code has the repaired step."
+CREDIT = "The authors' code has this form. Our copy of the paper is machine-extracted text."
 vem_claim = partial(claim, paper=YAMAGUCHI)
 
 
@@ -37,12 +38,13 @@ vem_claim = partial(claim, paper=YAMAGUCHI)
     title="The printed E-step",
     source="Eqs. 4 and 6",
     fault="misprint",
-    repair=rf"For a neighbour use $\ln(\Pi/(1-\Pi))$, since $a_i$ has counted it as a non-edge. {MISPRINT}",
+    repair=r"For a neighbour use $\ln(\Pi/(1-\Pi))$, since $a_i$ has counted it as a non-edge. For the "
+    r"paper's ordered pairs, also double both pair terms and add $\ln(1-\pi_{kk})$. " + CREDIT,
     plan=plans.PRINTED_E_STEP,
 )
 def test_e_step(c):
     r"""Updating one node's $q_i$ by Eq. 6, or by Eq. 4 if it has no label, never lowers the evidence lower
-    bound (ELBO) that variational EM climbs.
+    bound (ELBO) that variational EM climbs. The searches use the paper's own likelihood, over ordered pairs.
     """
     suppose(others_are_certain(c))
     return never_lowers(c, e_step(c, repaired=False))
@@ -78,22 +80,33 @@ def test_e_step_repaired(c):
 @vem_claim(
     "m-step",
     expect="refuted",
-    title="The printed M-step",
+    title="The printed M-step, for soft q",
     source="Eq. 5",
     fault="misprint",
-    repair=f"Leave $i = j$ out of the denominator. {MISPRINT}",
+    repair=r"In the denominator, the term $i = j$ is $\delta_{kl} q_{ik}$ and not $q_{ik} q_{il}$. The two "
+    "are equal for hard $q$, and with many nodes the term matters little. " + CREDIT,
     plan=plans.PRINTED_M_STEP,
 )
 def test_m_step(c):
-    r"""For an undirected graph, the $\Pi$ of Eq. 5 maximises the ELBO: no other $\Pi$ does better."""
-    printed = m_step(c, repaired=False)
-    elsewhere = printed._replace(pi=c.pi)
-    return at_most(ELBO_at_this_pi=elbo(plsbm(c, elsewhere), c.q), ELBO_at_Eq_5=elbo(plsbm(c, printed), c.q))
+    r"""For any $q$, the $\Pi$ of Eq. 5 maximises the ELBO: no other $\Pi$ does better. The searches use the
+    paper's own likelihood, over ordered pairs.
+    """
+    return no_better_than_equation_5(c)
+
+
+@vem_claim("m-step-hard", title="The printed M-step, for hard q", source="Eq. 5", plan=plans.HARD_M_STEP)
+def test_hard_m_step(c):
+    r"""Under the paper's own likelihood, Eq. 5 is exact when each $q_i$ is certain of one class. It is then
+    the step below, which maximises the ELBO.
+    """
+    suppose(c.pairs == "ordered", all(1 in q_i for q_i in c.q))
+    yield equal(Eq_5=m_step(c, repaired=False).pi, exact_step=m_step(c, repaired=True).pi)
+    yield no_better_than_equation_5(c)
 
 
 @vem_claim(
     "m-step-repaired",
-    title="The M-step, without a node paired with itself",
+    title="The M-step, exact for any q",
     source="Eqs. 5 and 7",
     plan=plans.M_STEP,
 )
@@ -127,29 +140,31 @@ def test_m_step_repaired(c):
     plan=plans.FIXED_POINT,
 )
 def test_local_maximum(c):
-    r"""A fixed point of the repaired steps is a local maximum of the marginal likelihood $P(X)$.
+    r"""A fixed point of the repaired steps is a local maximum of the marginal likelihood $P(X)$. The paper's
+    own likelihood, over ordered pairs, is tried first, and then that of an undirected graph.
 
-    The fixed point tried is that of uniform $q$, where every entry of $\Pi$ is the graph's density. Move
-    $\mu$ by $\epsilon d_\mu$ and $\nu$ by $\epsilon d_\nu$. Then $P(X)$ is a polynomial in $\epsilon$, and
-    its lowest term after the constant decides the matter for all small $\epsilon > 0$.
+    The fixed point tried is that of uniform $q$. Move $\mu$ by $\epsilon d_\mu$ and $\nu$ by
+    $\epsilon d_\nu$. Then $P(X)$ is a polynomial in $\epsilon$, and its lowest term after the constant
+    decides the matter for all small $\epsilon > 0$.
     """
     n = c.graph.nodes
-    at = c.extend("_", Case(labels=(None,) * n, pairs="unordered", q=(plans.UNIFORM,) * n))
-    point = m_step(at, repaired=True)
-    suppose(0 < point.pi[0, 0] < 1)
-    at = at.extend("_", Case(**point._asdict()))
-    suppose(
-        *(
-            tuple(gibbs(e_step(at.extend("node", i), repaired=True)).values()) == plans.UNIFORM
-            for i in range(n)
-        )
-    )
+    if not 0 < len(c.graph.ends) < math.comb(n, 2):
+        return  # The fixed point is on the boundary.
+    for pairs in ("ordered", "unordered"):
+        yield no_gain_nearby(c.extend("_", Case(labels=(None,) * n, pairs=pairs, q=(plans.UNIFORM,) * n)))
+
+
+def no_gain_nearby(c):
+    n, point = c.graph.nodes, m_step(c, repaired=True)
+    at = c.extend("_", Case(**point._asdict()))
+    updates = [tuple(gibbs(e_step(at.extend("node", i), repaired=True)).values()) for i in range(n)]
+    suppose(fixed_point=tuple(updates) == c.q)
 
     def likelihood(step):
         pi = point.pi + step * np.array([[c.d_mu, c.d_nu], [c.d_nu, c.d_mu]], object)
         return exact_posterior(plsbm(at, point._replace(pi=pi))).evidence
 
-    steps, epsilon = [Fraction(i, n**4) for i in range(math.comb(n, 2) + 1)], sympy.Symbol("ε")
+    steps, epsilon = [Fraction(i, n**5) for i in range(n * n + 1)], sympy.Symbol("ε")
     nearby = sympy.Poly(sympy.interpolate([(step, likelihood(step)) for step in steps], epsilon), epsilon)
     sides = {"likelihood_nearby": nearby.as_expr(), "likelihood_at_the_fixed_point": likelihood(0)}
     return Comparison(sides, "≤", bool((nearby - nearby.eval(0)).EC() <= 0))
@@ -179,6 +194,12 @@ def m_step(c, *, repaired):
     right = [q_i[y] for q_i, y in zip(c.q, c.labels, strict=True) if y is not None]
     pi = q.T @ adjacency(c) @ q / np.where(denominator == 0, 1, denominator)
     return Parameters(pi, sizes / len(q), sum(right) / len(right) if right else None)
+
+
+def no_better_than_equation_5(c):
+    printed = m_step(c, repaired=False)
+    elsewhere = printed._replace(pi=c.pi)
+    return at_most(ELBO_at_this_pi=elbo(plsbm(c, elsewhere), c.q), ELBO_at_Eq_5=elbo(plsbm(c, printed), c.q))
 
 
 def others_are_certain(c):
@@ -217,13 +238,6 @@ def elbo(model, q):
 
 def replaced(q, i, q_i):
     return (*q[:i], tuple(q_i), *q[i + 1 :])
-
-
-def adjacency(c):
-    x = np.zeros((c.graph.nodes,) * 2, object)
-    for u, v in c.graph.ends.tolist():
-        x[u, v] = x[v, u] = 1
-    return x
 
 
 def our_steps(c):

@@ -2,8 +2,18 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from lpsbm.solvers import Dlp, Plsbm
 from lpsbm.verify import equal, ln, optima_of, planted, uniform
+
+
+def adjacency(c):
+    """X, in exact numbers."""
+    x = np.zeros((c.graph.nodes,) * 2, object)
+    for u, v in c.graph.ends.tolist():
+        x[u, v] = x[v, u] = 1
+    return x
 
 
 def t(c):

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from lpsbm.properties.plans.equations import every_class_labeled
 from lpsbm.verify import Grid, Plan, Sample, every, telling
 from lpsbm.verify.strategies import labeled_graphs, laws, probabilities, rationals, symmetric_matrices
 
@@ -41,6 +42,8 @@ ROUNDING = Plan(
     telling=[telling.strict],
 )
 FIXED_SIZES = Plan(
-    sampled=Sample(classes=2, _graph=labeled_graphs(2, min_nodes=2, max_nodes=5), lam=rationals(0, 4)),
-    exhaustive=Grid(nodes=3, classes=[2], labels=every.labeling, sizes=every.size_vector, lam=LAMBDAS),
+    sampled=Sample(
+        classes=2, _graph=labeled_graphs(2, min_nodes=2, max_nodes=5, every_class=True), lam=rationals(0, 4)
+    ),
+    exhaustive=Grid(nodes=3, classes=[2], labels=every_class_labeled, sizes=every.size_vector, lam=LAMBDAS),
 )

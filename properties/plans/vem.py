@@ -5,11 +5,12 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from lpsbm.verify import Case, Grid, Plan, Sample, every, telling
+from lpsbm.verify import Case, Grid, Plan, Sample, every, planted, telling
 from lpsbm.verify.strategies import graphs, labelings, laws, probabilities, symmetric_matrices
 
 HALF = Fraction(1, 2)
 UNIFORM, CERTAIN = (HALF, HALF), [(Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))]
+ASSORTATIVE, DISASSORTATIVE = planted(2, Fraction(9, 10), HALF), planted(2, Fraction(1, 3), Fraction(9, 10))
 PAIRS = ["unordered", "ordered"]
 
 
@@ -46,21 +47,39 @@ def certain_beliefs(classes):
     return st.permutations([Fraction(k == 0) for k in range(classes)]).map(tuple)
 
 
-def first_is_uncertain(c):
+def soften_first(c):
     return laws(len(c.gamma)).map(lambda q_0: Case(q=(q_0, *c.q[1:])))
 
 
-def grid(nodes, pairs, **fields):
-    pi = ((Fraction(9, 10), HALF), (HALF, Fraction(9, 10)))
-    shared = {"gamma": [UNIFORM], "labels": every.labeling, "pi": [pi], "alpha": [Fraction(3, 4)]}
-    return Grid(nodes=nodes, pairs=pairs, **shared, **fields)
+def first_is_undecided(c):
+    """q_0 uniform, and every other q_i certain"""
+    return [(UNIFORM, *rest) for rest in product(CERTAIN, repeat=c.graph.nodes - 1)]
+
+
+def no_labels(c):
+    """no labels, as in the paper's Problem 2"""
+    return [(None,) * c.graph.nodes]
+
+
+def grid(nodes, pairs, labels=every.labeling, pi=ASSORTATIVE, **fields):
+    return Grid(
+        nodes=nodes, pairs=pairs, gamma=[UNIFORM], labels=labels, pi=[pi], alpha=[Fraction(3, 4)], **fields
+    )
+
+
+def as_in_the_paper(beliefs):
+    """The plain SBM over ordered pairs. There is an edge, since the printed steps go wrong at edges."""
+    return draws(beliefs, ["ordered"]) | {
+        "graph": graphs(min_nodes=2, max_nodes=3).filter(lambda graph: len(graph.ends)),
+        "labels": lambda c: no_labels(c)[0],
+    }
 
 
 PLAIN_Q, UNEVEN_Q = every_q(UNIFORM, *CERTAIN), every_q((Fraction(1, 3), Fraction(2, 3)), CERTAIN[0])
 TELLING = [telling.has_edges, telling.has_labels]
 PRINTED_E_STEP = Plan(
-    sampled=Sample(**draws(certain_beliefs, ["unordered"]), node=0, _q=first_is_uncertain),
-    exhaustive=grid(2, ["unordered"], q=PLAIN_Q, node=every_node),
+    sampled=Sample(**as_in_the_paper(certain_beliefs), node=0, _q=soften_first),
+    exhaustive=grid(2, ["ordered"], no_labels, q=first_is_undecided, node=[0]),
 )
 E_STEP = Plan(
     sampled=Sample(
@@ -70,7 +89,13 @@ E_STEP = Plan(
     telling=TELLING,
 )
 PRINTED_M_STEP = Plan(
-    sampled=Sample(**draws(any_beliefs, ["unordered"])), exhaustive=grid(2, ["unordered"], q=PLAIN_Q)
+    sampled=Sample(**as_in_the_paper(any_beliefs)),
+    exhaustive=grid(2, ["ordered"], no_labels, DISASSORTATIVE, q=PLAIN_Q),
+)
+HARD_M_STEP = Plan(
+    sampled=Sample(count=(10, 50, 1500), **draws(certain_beliefs, ["ordered"])),
+    exhaustive=grid((2, 3, 4), ["ordered"], no_labels, DISASSORTATIVE, q=every_q(*CERTAIN)),
+    telling=[telling.has_edges],
 )
 M_STEP = Plan(
     sampled=Sample(count=(10, 50, 1500), **draws(any_beliefs, PAIRS)),

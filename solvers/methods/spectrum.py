@@ -34,12 +34,18 @@ class Split(Estimate):
 
 
 def spectral(
-    model: Lsbm, *, trim: Number | None = None, seed: int = 0, time_limit: float | None = TIME_LIMIT
+    model: Lsbm,
+    *,
+    trim: Number | None = None,
+    centre: float | None = None,
+    seed: int = 0,
+    time_limit: float | None = TIME_LIMIT,
 ) -> Split:
     """The signs of the top eigenvector of A − (a − b)/2n · 11ᵀ, where A holds each edge's weight w.
 
     `trim` first removes the nodes whose degree is above (1 + trim)(a + b)/2. They get no class, and neither
     do nodes left with no edge. Pinned spins only choose between the vector and its mirror image.
+    `centre` is subtracted in place of (a − b)/2n.
     """
     clock, rng, graph, w = Clock(time_limit), generator(seed), model.graph, edge_weights(model)
     trimmed = np.zeros(graph.nodes, bool)
@@ -51,6 +57,7 @@ def spectral(
     matrix = adjacency(graph, w * ~trimmed[graph.ends].any(axis=1))
     kept = np.flatnonzero(abs(matrix).sum(axis=1))
     matrix, mean = matrix[kept][:, kept], float(centring(model.a, model.b, graph.nodes))
+    mean = mean if centre is None else centre
     vector, eigenvalue, message = np.zeros(graph.nodes), None, None
     if len(kept):
         try:

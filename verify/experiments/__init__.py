@@ -5,8 +5,8 @@ from .panels import measure
 
 EXPERIMENTS = {
     "figure-2": (classification.FIGURE_2, classification.DENSITY_CONTROL, classification.DETECTABILITY),
-    "gaps": (gaps.LARGE_GAP, gaps.SMALL_GAPS),
-    "transition": (transition.OVERLAP, transition.BISECTION, transition.CORRELATIONS),
+    "gaps": (gaps.LARGE_GAP, gaps.SMALL_GAPS, gaps.WEAKNESSES),
+    "transition": (transition.OVERLAP, transition.CENTRING, transition.BISECTION, transition.CORRELATIONS),
 }
 
 __all__ = ["EXPERIMENTS", "measure"]

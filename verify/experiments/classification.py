@@ -47,14 +47,28 @@ def _classify(draw: "partial[Sample[Plsbm]]", share: str, seed: int) -> Scores:
     }
 
 
-def _panel(key: str, title: str, share: str = "0.1", quick: int = 1, reduced: int = 2, **model: Any) -> Panel:
+SETTINGS: dict[str, dict[str, Any]] = {
+    "a": {},
+    "b": {"within": ["0.2"] * 3, "across": "0.05"},
+    "c": {"within": ["0.15"] * 3},
+    "d": {"alpha": "0.9"},
+    "e": {"within": ["0.015"] * 2, "across": "0.01"},
+    "f": {"within": ["0.1"] * 2, "across": "0.15"},
+    "g": {"within": ["0.2", "0.15", "0.1"], "across": "0.05"},
+    "h": {"within": ["0.15"] * 3, "gamma": ["1/2", "1/4", "1/4"]},
+    "i": {"alpha": "0.6"},
+    "j": {"within": ["0.01"] * 2, "across": "0.015"},
+    "k": {"within": ["0.15"] * 3, "across": "0.05"},
+}
+"""How each panel differs from the defaults of `planted`."""
+
+
+def _panel(key: str, title: str, share: str = "0.1", quick: int = 1, reduced: int = 2) -> Panel:
     """The `quick` and `reduced` sizes draw that many graphs at the labeled `share` that a claim tests."""
     design = {share: quick}, repeat(2, ["0.1", "0.9"]) | {share: reduced}, repeat(20, SHARES)
-    trial = partial(_classify, partial(planted, **model))
+    trial = partial(_classify, partial(planted, **SETTINGS[key]))
     return Panel(key, f"({key}) {title}", "labeled share", "accuracy", trial, design, (0.3, 1))
 
-
-_HALF: dict[str, Any] = {"share": "0.5", "quick": 3, "reduced": 8}
 
 FIGURE_2 = Figure(
     "figure-2",
@@ -62,16 +76,16 @@ FIGURE_2 = Figure(
     "N = 1,000. LP takes λ from 5-fold cross-validation. SBM and PLSBM are fitted by variational EM, and "
     "scored under the best matching of classes.",
     [
-        _panel("a", "dense assortative", **_HALF),
-        _panel("b", "uniform density", reduced=12, within=["0.2"] * 3, across="0.05"),
-        _panel("c", "uniform γ", "0.9", reduced=6, within=["0.15"] * 3),
-        _panel("d", "α = 0.9", alpha="0.9", **_HALF),
-        _panel("e", "sparse assortative", within=["0.015"] * 2, across="0.01"),
-        _panel("f", "dense disassortative", within=["0.1"] * 2, across="0.15", **_HALF),
-        _panel("g", "non-uniform density", reduced=12, within=["0.2", "0.15", "0.1"], across="0.05"),
-        _panel("h", "non-uniform γ", "0.9", reduced=6, within=["0.15"] * 3, gamma=["1/2", "1/4", "1/4"]),
-        _panel("i", "α = 0.6", alpha="0.6", **_HALF),
-        _panel("j", "sparse disassortative", within=["0.01"] * 2, across="0.015"),
+        _panel("a", "dense assortative", "0.5", quick=3, reduced=8),
+        _panel("b", "uniform density", reduced=12),
+        _panel("c", "uniform γ", "0.9", reduced=6),
+        _panel("d", "α = 0.9", "0.5", quick=3, reduced=8),
+        _panel("e", "sparse assortative"),
+        _panel("f", "dense disassortative", "0.5", quick=3, reduced=8),
+        _panel("g", "non-uniform density", reduced=12),
+        _panel("h", "non-uniform γ", "0.9", reduced=6),
+        _panel("i", "α = 0.6", "0.5", quick=3, reduced=8),
+        _panel("j", "sparse disassortative"),
     ],
 )
 
@@ -79,7 +93,7 @@ DENSITY_CONTROL = Figure(
     "density-control",
     "A control for Figure 2(g)",
     "Panel (g) is sparser than (b) as well as non-uniform. This one is uniform, at (g)'s mean density.",
-    [_panel("k", "uniform, at 0.15", within=["0.15"] * 3, across="0.05")],
+    [_panel("k", "uniform, at 0.15")],
 )
 
 

@@ -5,13 +5,19 @@ from fractions import Fraction
 import numpy as np
 
 from lpsbm.solvers import Dlp, Plsbm
-from lpsbm.solvers.methods import Sample, propagate, sample_plsbm, vem
+from lpsbm.solvers.methods import Propagation, Sample, propagate, sample_plsbm, vem
 
-from .classification import SHARES, blocks, planted
+from .classification import SETTINGS, SHARES, blocks, planted
 from .panels import Figure, Panel, Score, Scores, repeat
 from .scoring import hidden_accuracy, lp_score, optima, vem_score
 
 POWERS = range(-4, 1)
+
+
+def _propagate(sample: Sample[Plsbm], seed: int) -> Propagation:
+    return propagate(
+        sample.graph, sample.labels, classes=sample.model.classes, seed=seed + 1, time_limit=None
+    )
 
 
 def _dlp(sample: Sample[Plsbm], lam: Fraction, sizes: list[int] | None = None) -> Score:
@@ -21,7 +27,7 @@ def _dlp(sample: Sample[Plsbm], lam: Fraction, sizes: list[int] | None = None) -
 
 def _by_share(share: str, seed: int) -> Scores:
     sample = planted(share, seed)
-    found = propagate(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    found = _propagate(sample, seed)
     exact = {lam: _dlp(sample, lam) for lam in {found.lam, *(Fraction(10) ** power for power in POWERS)}}
     return {
         "LP": lp_score(sample, found),
@@ -71,7 +77,7 @@ def _small(nodes: int, seed: int) -> Sample[Plsbm]:
 
 def _lp_and_dlp(nodes: int, seed: int) -> Scores:
     sample = _small(nodes, seed)
-    found = propagate(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    found = _propagate(sample, seed)
     sizes = np.bincount(sample.truth).tolist()
     return {
         "LP": lp_score(sample, found),
@@ -91,7 +97,7 @@ def _vem_and_map(nodes: int, seed: int) -> Scores:
     }
 
 
-_DESIGN = repeat(3, [12, 16]), repeat(10, [12, 16, 20]), repeat(100, range(12, 37, 4))
+_DESIGN = repeat(3, [12, 16, 20]), repeat(10, [12, 16]) | {20: 60}, repeat(100, range(12, 37, 4))
 
 SMALL_GAPS = Figure(
     "small-gaps",
@@ -101,5 +107,35 @@ SMALL_GAPS = Figure(
     [
         Panel("sized", "LP and exact DLP", "nodes", "accuracy", _lp_and_dlp, _DESIGN, (0.3, 1)),
         Panel("map", "VEM and exact MAP", "nodes", "accuracy", _vem_and_map, _DESIGN, (0.3, 1)),
+    ],
+)
+
+
+QUESTIONS = {1: ("a", "f", "0.5"), 2: ("b", "g", "0.1"), 3: ("c", "h", "0.9"), 4: ("d", "i", "0.5")}
+"""For RQ1 to RQ4: the panels of Figure 2 that meet and break the condition, and a labeled share."""
+
+
+def _lp_alone(question: int, seed: int) -> Scores:
+    (*panels, share), scores = QUESTIONS[question], {}
+    for name, panel in zip(("condition met", "condition broken"), panels, strict=True):
+        sample = planted(share, seed, **SETTINGS[panel])
+        scores[name] = lp_score(sample, _propagate(sample, seed))
+    return scores
+
+
+WEAKNESSES = Figure(
+    "weaknesses",
+    "LP where a condition of Theorem 6 is met, and where it is broken",
+    "The settings of Figure 2: (a, f) half labeled, (b, g) 10%, (c, h) 90% and (d, i) half.",
+    [
+        Panel(
+            "weakness",
+            "RQ1 to RQ4",
+            "research question",
+            "accuracy",
+            _lp_alone,
+            (repeat(1, QUESTIONS), repeat(6, QUESTIONS) | {2: 12}, repeat(20, QUESTIONS)),
+            (0.3, 1),
+        )
     ],
 )

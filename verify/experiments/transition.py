@@ -36,24 +36,24 @@ def _tau(a: Fraction | int, b: Fraction | int, p: str) -> float:
     return round(float(tau(a, b, **_laws(p))), 2)
 
 
-def _overlaps(sample: Sample[Lsbm], seed: int, trims: dict[str, str | None]) -> Scores:
+def _overlaps(sample: Sample[Lsbm], seed: int, variants: dict[str, dict[str, Any]]) -> Scores:
     beliefs = belief_propagation(sample.model, seed=seed, time_limit=None)
     # BP must guess even where it would rather not, or its failure below the threshold would be a given.
     scores = {"BP": Score(overlap(sample.truth, beliefs.marginals.argmax(axis=1)), beliefs.converged)}
-    for name, trim in trims.items():
-        split = spectral(sample.model, trim=trim, seed=seed, time_limit=None)
+    for name, options in variants.items():
+        split = spectral(sample.model, seed=seed, time_limit=None, **options)
         scores[name] = Score(overlap(sample.truth, split.assignment), split.converged)
     return scores
 
 
 def _irregular(a: int, b: int, p: str, seed: int) -> Scores:
     sample = sample_lsbm(NODES, a=a, b=b, **_laws(p), seed=seed)
-    return _overlaps(sample, seed + 1, {"spectral": None, "spectral, trimmed": "1/2"})
+    return _overlaps(sample, seed + 1, {"spectral": {}, "spectral, trimmed": {"trim": "1/2"}})
 
 
 def _regular(p: str, seed: int) -> Scores:
     sample = sample_regular_lsbm(NODES, degree=DEGREE, **_laws(p), seed=seed)
-    return _overlaps(sample, seed + 1, {"spectral": None})
+    return _overlaps(sample, seed + 1, {"spectral": {}})
 
 
 def _design(quick: int, reduced: Counts, rest: list[str]) -> Design:
@@ -85,6 +85,32 @@ OVERLAP = Figure(
             position=partial(_tau, DEGREE, DEGREE),
         ),
         _sweep(30, 10, _design(2, {"0.6": 4}, ["0.5", "0.7", "0.8"])),
+    ],
+)
+
+
+def _centre(a: int, b: int, p: str, seed: int) -> Scores:
+    sample, scores = sample_lsbm(NODES, a=a, b=b, **_laws(p), seed=seed), {}
+    for name, rate in (("(a − b)/2n", a - b), ("(a + b)/2n", a + b)):
+        split = spectral(sample.model, trim="1/2", centre=rate / (2 * NODES), seed=seed + 1, time_limit=None)
+        scores[name] = Score(overlap(sample.truth, split.assignment), split.converged)
+    return scores
+
+
+CENTRING = Figure(
+    "centring",
+    "The spectral method under the slides' two centrings",
+    "n = 20,000, and the nodes whose degree is above 1.5 times the mean are removed.",
+    [
+        Panel(
+            "centring",
+            "a = 30, b = 10",
+            "τ",
+            "overlap",
+            partial(_centre, 30, 10),
+            _design(2, {"0.6": 4}, ["0.5", "0.7", "0.8", "0.9"]),
+            position=partial(_tau, 30, 10),
+        )
     ],
 )
 
