@@ -14,7 +14,7 @@ from .symbols import Branch, Truth, Unprovable
 
 def prove(domain: type[Domain], statement: Statement) -> ProofRecord:
     """The statement is proved just when all the lemmas are."""
-    cases = calibrate(domain)
+    cases = calibrate(domain)  # type: ignore[arg-type]  # mypy doubts that a class can be hashed
     lemmas, branches = attempt(domain, statement)
     record: ProofRecord = {
         "lemmas": lemmas,

@@ -11,6 +11,7 @@ from typing import Any
 
 from lpsbm import solvers
 
+from ..case import Case
 from ..claims import notation, oracle
 from .domains import OF_THE_SIZES, AnyTable, Field, Form, constant, count, sizes_of
 from .symbols import LN, Assignment, Opaque, Term, Truth, Unprovable, World, branch, ln
@@ -58,7 +59,7 @@ class Table(Opaque):
         if not isinstance(other, Table) or other.form is not self.form:
             return super().__eq__(other)
 
-        def gap(z: Assignment) -> Term:
+        def gap(z: Assignment) -> Any:
             return Term.of(self.value(z)) - other.value(z)
 
         # `ratios` and `gibbs` are blind to a constant.
@@ -92,16 +93,18 @@ def _with_sizes(sizes: Any) -> Predicate:
     if isinstance(sizes, tuple | list):
         terms = list(map(Term.of, sizes))
         _own_classes(len(terms))
-        branch().require(sum(terms) == constant("N"), "sizes that sum to the number of nodes")
+        branch().require(constant("N") == sum(terms), "sizes that sum to the number of nodes")
         for term in terms:
             branch().require((term >= 0) & bool(term.expression.is_integer), "sizes that are whole numbers")
-        name, vector = [t.expression for t in terms], lambda w: tuple(w.value(t.expression) for t in terms)
-        fixed = {what: OF_THE_SIZES[what](None, terms) for what in ("Σ n²", "Σ σ")}  # type: ignore[arg-type]
+        name = str([term.expression for term in terms])
+        fixed = {what: OF_THE_SIZES[what](Case(), terms) for what in ("Σ n²", "Σ σ")}
     else:
         _own(sizes=sizes)
-        name, vector = sizes.name, lambda w: w.case.sizes
         example = branch().assignment(lambda w: sum(((k,) * n for k, n in enumerate(w.case.sizes)), ()))
-        fixed = {what: count(what, example) for what in ("Σ n²", "ln prior")}
+        name, terms, fixed = sizes.name, [], {what: count(what, example) for what in ("Σ n²", "ln prior")}
+
+    def vector(world: World) -> Any:
+        return tuple(world.value(term.expression) for term in terms) or world.case.sizes
 
     def has_them(z: Assignment) -> Truth:
         has = Truth.unknown(f"{z.name} has {name}", lambda w: sizes_of(w.case, w[z]) == vector(w))
@@ -191,7 +194,7 @@ class Plsbm(BlockModel):
         self.gamma, self.pi = _form(notation.uniform, gamma=gamma), _form(notation.planted, pi=pi)
         self.log_labels = _log_labels(**rest)
 
-    def log_joint(self, z: Assignment) -> Term:
+    def log_joint(self, z: Assignment) -> Any:
         prior = count("ln prior", z) if self.gamma is None else -constant("N") * ln(constant("K"))
         if self.pi is None:
             return prior + self.log_labels(z) + count(f"ln P(X | z), {self.pairs}", z)

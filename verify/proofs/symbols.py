@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from typing import Any
 
@@ -102,10 +102,7 @@ def _arithmetic(function: Callable[[Any, Any], Any]) -> Callable[["Term", Any], 
 def _relation(function: Callable[[Any, Any], Any]) -> Callable[["Term", Any], Any]:
     def compare(left: "Term", right: Any) -> Truth:
         difference = (left - right).expression
-        top, bottom = difference.as_numer_denom()
-        # No denominator is 0, so this polynomial has the sign of the difference.
-        polynomial = sympy.expand(top if bottom.is_positive else top * bottom)
-        return Truth(function(_for_z3(polynomial), 0), lambda w: function(_sign(w.value(difference)), 0))
+        return Truth(function(_cleared(difference), 0), lambda w: function(_sign(w.value(difference)), 0))
 
     return compare
 
@@ -131,7 +128,7 @@ class Term(Opaque):
     __add__ = __radd__ = _arithmetic(operator.add)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(lambda left, right: right - left)
-    __eq__, __ne__ = _relation(operator.eq), _relation(operator.ne)  # type: ignore[assignment]
+    __eq__, __ne__ = _relation(operator.eq), _relation(operator.ne)
     __lt__, __le__ = _relation(operator.lt), _relation(operator.le)
     __gt__, __ge__ = _relation(operator.gt), _relation(operator.ge)
 
@@ -164,25 +161,38 @@ class Term(Opaque):
 
 def ln(value: Any) -> Term:
     """The logarithm, as a sum of the logarithms of its factors."""
-    x, here = Term.of(value), branch()
-    if x.expression not in here.logarithms:
-        here.require(x > 0, f"{x.expression} > 0")
-        total = sympy.S.Zero
-        for side, part in zip((1, -1), sympy.cancel(x.expression).as_numer_denom(), strict=True):
-            constant, factors = sympy.factor_list(part)
-            for factor, power in [*sympy.factorrat(abs(constant)).items(), *factors]:
-                total += side * power * LN(_magnitude(Term(sympy.S(factor))))
-        here.logarithms[x.expression] = Term(total)
-    return here.logarithms[x.expression]
+    x = Term.of(value)
+    branch().require(x > 0, f"{x.expression} > 0")
+    return Term(sympy.Add(*(power * LN(_magnitude(factor)) for factor, power in _factors(x.expression))))
 
 
-def _magnitude(factor: Term) -> Any:
+@cache
+def _factors(quotient: Any) -> list[tuple[Any, int]]:
+    """Its irreducible factors, each up to its sign, with their powers."""
+    found = []
+    for side, part in zip((1, -1), sympy.cancel(quotient).as_numer_denom(), strict=True):
+        constant, factors = sympy.factor_list(part)
+        found += [
+            (sympy.S(f), side * power) for f, power in [*sympy.factorrat(abs(constant)).items(), *factors]
+        ]
+    return found
+
+
+def _magnitude(factor: Any) -> Any:
     for signed in (factor, -factor):
-        if branch().entails(signed > 0):
-            return signed.expression
-    raise Unprovable(f"the sign of {factor.expression}, a factor under a logarithm, is not known")
+        if branch().entails(Term(signed) > 0):
+            return signed
+    raise Unprovable(f"the sign of {factor}, a factor under a logarithm, is not known")
 
 
+@cache
+def _cleared(quotient: Any) -> Any:
+    """A polynomial for Z3 with the same sign, since no denominator is 0."""
+    top, bottom = quotient.as_numer_denom()
+    return _for_z3(sympy.expand(top if bottom.is_positive else top * bottom))
+
+
+@cache
 def _for_z3(polynomial: Any) -> Any:
     if polynomial.is_Rational:
         return z3.RealVal(str(polynomial))
@@ -215,7 +225,7 @@ class Branch:
     facts: list[Truth] = field(default_factory=list)
     """What the domain and the stand-ins say of the symbols."""
     meanings: dict[Any, Meaning] = field(default_factory=dict)
-    logarithms: dict[Any, Term] = field(default_factory=dict)
+    entailed: dict[str, bool] = field(default_factory=dict)
     assignments: list[Assignment] = field(default_factory=list)
     universals: list[Callable[[Assignment], Truth]] = field(default_factory=list)
 
@@ -256,7 +266,11 @@ class Branch:
         return solver.check()
 
     def entails(self, truth: Truth) -> bool:
-        return z3.is_true(z3.simplify(truth.formula)) or bool(self.solve(truth.negation()) == z3.unsat)
+        question = f"{len(self.stated)} {len(self.path)} {truth.formula.sexpr()}"
+        if question not in self.entailed:
+            obvious = z3.is_true(z3.simplify(truth.formula))
+            self.entailed[question] = obvious or self.solve(truth.negation()) == z3.unsat
+        return self.entailed[question]
 
     def require(self, truth: Truth, text: str) -> None:
         if not self.entails(truth):
