@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 # Each task that can be solved is a function of the same name. These lines only tell type checkers.
 lp: Callable[..., NamedScores]
+lp_printed: Callable[..., NamedScores]
+harmonic: Callable[..., NamedScores]
+consistency: Callable[..., NamedScores]
 dlp: Callable[..., NamedOptimum]
 dlp_path: Callable[..., NamedPath]
 bisection: Callable[..., NamedOptimum]

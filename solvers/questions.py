@@ -9,6 +9,7 @@ from .clock import Clock
 from .exact.optimum import optimum
 from .exact.path import path
 from .exact.posterior import posterior
+from .exact.propagation import propagated
 from .exact.scores import scores
 from .models.model import Labeled
 from .models.parameters import LAMBDA, Parameter
@@ -67,6 +68,7 @@ def _method(name: str, *options: Parameter) -> Question:
 
 
 SCORES = Question("scores", scores, options=(ENGINE, TIME_LIMIT))
+PROPAGATED = Question("scores", propagated, options=(ENGINE, TIME_LIMIT))
 OPTIMUM = Question("optimum", optimum, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
 PATH = Question("path", path, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
 POSTERIOR = Question(

@@ -26,7 +26,7 @@ from .models.cuts import DlpPath
 from .models.fields import integer, quote
 from .models.model import Labeled
 from .models.parameters import Parameter
-from .models.propagation import Communities, Consistency, Weighted
+from .models.propagation import Communities, Consistency, CorrectAndSmooth, Harmonic, PrintedLp, Weighted
 
 FORMAT = 1
 """The version of problem lines."""
@@ -70,9 +70,10 @@ TASKS = {
         Task("plsbm_posterior", Plsbm, ask.POSTERIOR, "its evidence, and each node's class probabilities"),
         Task("lsbm_map", Lsbm, ask.OPTIMUM, "the most probable spins in the labeled SBM"),
         Task("lsbm_posterior", Lsbm, ask.POSTERIOR, "its evidence, and each node's spin probabilities"),
-        Task("lp_printed", Lp, ask.Question("scores"), "Eq. 2 as printed: (I + λL)⁻¹Y"),
-        Task("harmonic", Weighted, ask.Question("scores"), "each unlabeled node is its neighbours' mean"),
-        Task("consistency", Consistency, ask.Question("scores"), "(1 − α)(I − αS)⁻¹Y, S = D^-½ W D^-½"),
+        Task("lp_printed", PrintedLp, ask.PROPAGATED, "Eq. 2 as printed: (I + λL)⁻¹Y"),
+        Task("harmonic", Harmonic, ask.PROPAGATED, "each unlabeled node is its neighbours' mean"),
+        Task("consistency", Consistency, ask.PROPAGATED, "(1 − α)(I − αS)⁻¹Y, S = D^-½ W D^-½"),
+        Task("correct_and_smooth", CorrectAndSmooth, ask.Question("scores"), "the same, after a predictor"),
         Task("vote", Weighted, ask.Question("vote"), "each unlabeled node has its neighbours' best class"),
         Task(
             "communities", Communities, ask.Question("vote"), "a vote that starts with a class for each node"
@@ -180,6 +181,28 @@ class Problem(dict[str, Any]):
     def alpha(self) -> float:
         return float(self.floats("alpha"))
 
+    pi = property(lambda self: self.floats("pi"))
+    gamma = property(lambda self: self.floats("gamma"))
+    a = property(lambda self: self.floats("a"))
+    b = property(lambda self: self.floats("b"))
+    mu = property(lambda self: self.floats("mu"))
+    nu = property(lambda self: self.floats("nu"))
+    predictions = property(lambda self: self.floats("predictions"))
+    pairs = property(lambda self: self["pairs"])
+
+    @property
+    def sizes(self) -> list[Any] | None:
+        """The size of each class, or its range. `None` if they are free."""
+        fixed = getattr(self.model, "sizes", None)
+        return list(fixed) if fixed else self.get("sizes")
+
+    @property
+    def edge_labels(self) -> list[int]:
+        """For each of `edges`, an index into `mu` and `nu`."""
+        return [
+            int(x[0]) if x and self.spec.model.edge_values == "labels" else 0 for _, _, *x in self["edges"]
+        ]
+
     @cached_property
     def edges(self) -> list[tuple[int, int, Fraction]]:
         """With their weights, self-loops included."""
@@ -235,10 +258,13 @@ class Problem(dict[str, Any]):
 
     def renumbered(self, order: list[int]) -> "Problem":
         """Node `order[i]` becomes node i. Those that `order` lacks are dropped; `sizes` is left alone."""
-        new, labels = {old: i for i, old in enumerate(order)}, self.get("labels")
+        new = {old: i for i, old in enumerate(order)}
         edges = [[new[u], new[v], *x] for u, v, *x in self["edges"] if u in new and v in new]
+        names = [
+            p.name for p in self.spec.parameters if p.shape in ("per node", "table") and self.get(p.name)
+        ]
         return self.but(
-            {"nodes": len(order), "edges": edges, "labels": labels and [labels[i] for i in order]}
+            {"nodes": len(order), "edges": edges} | {name: [self[name][i] for i in order] for name in names}
         )
 
     def renamed(self, order: list[int]) -> "Problem":
@@ -250,6 +276,8 @@ class Problem(dict[str, Any]):
                 fields[name] = [self[name][k] for k in order]
             elif shape == "matrix":
                 fields[name] = [[self[name][j][k] for k in order] for j in order]
+            elif shape == "table":
+                fields[name] = [[row[k] for k in order] for row in self[name]]
             elif shape == "per node":
                 fields[name] = [new.get(label) for label in self[name]]
         return self.but(fields)

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..limits import TIME_LIMIT
 from ..models import Lp
 from ..models.fields import quote, spell
+from ..models.model import Labeled
 from .enclosure import TOLERANCE, Laplacian
 from .linear import solve_linear
 from .star_mesh import Floats, Mask
@@ -28,7 +29,7 @@ STOPPED = f"the error was not brought under {TOLERANCE:g} within the limits; try
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    model: Lp = field(repr=False)
+    model: Labeled = field(repr=False)
     status: Literal["solved", "stopped"]
     scores: Sequence[Sequence[Fraction]] | Floats
     """Nodes × classes: fractions, or an array of floats if there is an `error`."""

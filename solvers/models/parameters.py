@@ -4,7 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 Shape = Literal[
-    "number", "range", "count", "float", "word", "switch", "per node", "per class", "per edge label", "matrix"
+    "number",
+    "range",
+    "count",
+    "float",
+    "word",
+    "switch",
+    "per node",
+    "per class",
+    "per edge label",
+    "matrix",
+    "table",
 ]
 
 _NUMBER = {"$ref": "#/$defs/number"}
@@ -20,6 +30,7 @@ _SCHEMAS: dict[Shape, dict[str, Any]] = {
     "per class": _NUMBERS,
     "per edge label": _NUMBERS,
     "matrix": {"type": "array", "items": _NUMBERS},
+    "table": {"type": "array", "items": _NUMBERS},
 }
 
 

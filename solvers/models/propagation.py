@@ -1,10 +1,13 @@
-"""What the other kinds of label propagation are given. `lpsbm check` tests them against their formulas."""
+"""The other kinds of label propagation. Their formulas are in `exact/iteration.py`."""
+
+from collections.abc import Sequence
+from typing import ClassVar
 
 from ..errors import InputError
-from .fields import Number, probability
+from .fields import Number, items, probability, quote, rational
 from .graph import Graph
 from .model import Labeled, Labels
-from .parameters import Parameter
+from .parameters import LAMBDA, Parameter
 
 
 class Weighted(Labeled):
@@ -13,10 +16,26 @@ class Weighted(Labeled):
     edge_values = "nonnegative"
 
 
+class Harmonic(Weighted):
+    """The harmonic function of Zhu, Ghahramani and Lafferty. Where no label reaches, its scores are 0."""
+
+
+class PrintedLp(Weighted):
+    """Eq. 2 of Yamaguchi and Hayashi as it is printed, which counts each edge once: (I + λL)⁻¹Y."""
+
+    parameters = (*Weighted.parameters, LAMBDA)
+
+    def __init__(self, graph: Graph, *, classes: int, lam: Number, labels: Labels = None) -> None:
+        super().__init__(graph, classes, labels)
+        self.lam = rational(lam, "lambda")
+        if self.lam < 0:
+            raise InputError(f"lambda: lp_printed needs λ ≥ 0, got {quote(lam)}")
+
+
 class Consistency(Weighted):
     """The local and global consistency of Zhou, Bousquet, Lal, Weston and Schölkopf."""
 
-    parameters = (
+    parameters: ClassVar[tuple[Parameter, ...]] = (
         *Weighted.parameters,
         Parameter("alpha", "number", "the share of a score that comes from neighbours", required=True),
     )
@@ -26,6 +45,34 @@ class Consistency(Weighted):
         self.alpha = probability(alpha, "alpha")
         if self.alpha == 1:
             raise InputError("alpha: consistency needs α < 1")
+
+
+class CorrectAndSmooth(Consistency):
+    """Huang, He, Singh, Lim and Benson's two propagations: of a predictor's errors, then of its guesses."""
+
+    parameters = (
+        *Consistency.parameters,
+        Parameter("predictions", "table", "each node's class probabilities, by a predictor", required=True),
+    )
+
+    def __init__(
+        self,
+        graph: Graph,
+        *,
+        classes: int,
+        alpha: Number,
+        predictions: Sequence[Sequence[Number]],
+        labels: Labels = None,
+    ) -> None:
+        super().__init__(graph, classes=classes, alpha=alpha, labels=labels)
+        rows = enumerate(items(predictions, "predictions", graph.nodes, "node"))
+        self.predictions = tuple(
+            tuple(
+                probability(p, f"predictions[{i}]")
+                for p in items(row, f"predictions[{i}]", self.classes, "class")
+            )
+            for i, row in rows
+        )
 
 
 class Communities(Weighted):

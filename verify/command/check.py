@@ -34,11 +34,13 @@ examples:
 {inputs.describe_tasks("tasks", CHECKED)}
 {textwrap.fill(_FEATURES, 108, subsequent_indent="  ", break_on_hyphens=False)}
 
-exit codes: 0 it passed, 1 it failed, 2 bad usage or CMD cannot be run, 3 the budget ran out first
+exit codes: 0 it passed, 1 it failed, 2 bad usage or CMD cannot be run,
+  3 the budget ran out first, or nothing could be compared
 """
 
 DECLARATIONS = (
     Parameter("heuristic", "switch", "it need not be exact; report its gaps"),
+    Parameter("max_gap", "float", "the largest gap that a heuristic may have on any problem"),
     Parameter("tolerance", "float", "of scores and marginals (default: 1e-6)"),
     Parameter("max_nodes", "count", "the largest graph that it takes"),
     Parameter("extreme", "switch", "it is exact: try near-ties of 1e-30 and weights past 64 bits"),
@@ -48,6 +50,13 @@ DECLARATIONS = (
     Parameter("normalised", "switch", "it divides each row of scores by its sum"),
     Parameter("centred", "switch", "it subtracts each column's mean"),
     Parameter("keeps_loops", "switch", "it counts a self-loop as an edge"),
+    Parameter("adds_loops", "switch", "it gives every node a self-loop: A + I"),
+    Parameter("random_walk", "switch", "in consistency, it steps by D⁻¹A"),
+    Parameter("symmetric", "switch", "in harmonic, it steps by D^-½ A D^-½"),
+    Parameter("resets", "switch", "it resets the labeled rows after each step"),
+    Parameter("clips", "switch", "it clips each step to [0, 1]"),
+    Parameter("clipped", "switch", "it clips its final scores to [0, 1]"),
+    Parameter("scale", "float", "of the corrections in correct_and_smooth (default: automatic)"),
 )
 
 

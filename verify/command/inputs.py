@@ -65,6 +65,7 @@ def add_parameters(group: Any, parameters: Iterable[Parameter]) -> None:
         "per class": {"metavar": "A,B", "type": _entries},
         "per edge label": {"metavar": "A,B", "type": _entries},
         "matrix": {"metavar": "P,Q;Q,P", "type": _matrix},
+        "table": {"metavar": "ROW;ROW", "type": _matrix},
     }
     for parameter in parameters:
         how = {"choices": parameter.choices} if parameter.choices else written.get(parameter.shape, {})

@@ -10,7 +10,8 @@ from lpsbm.solvers.tasks import Problem
 from ..generate.scope import FEATURES
 from .checking import assert_conforms, check, problem_on
 from .declaration import Declaration
-from .outcome import Finding, Outcome
+from .findings import Finding
+from .outcome import Outcome
 from .verdicts import Verdict
 
 __all__ = [

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from lpsbm.solvers import InputError
@@ -11,6 +12,7 @@ from lpsbm.solvers.models.fields import integer, quote
 from lpsbm.solvers.tasks import Problem, find_task
 
 from ..generate.numbers import plain
+from .asking import Examiner
 from .declaration import Declaration
 from .judge import CHECKED, judge_class
 from .outcome import Outcome
@@ -45,7 +47,7 @@ def check(
     """
     kind, declared = judge_class(task), Declaration(task, **declaration)
     for name in declared.options():
-        tasks = [other for other in CHECKED if name in judge_class(other).options]
+        tasks = [other.name for other in CHECKED.values() if judge_class(other.name).allows(other, name)]
         if tasks and task not in tasks:
             raise InputError(f"{name}: it applies to {', '.join(tasks)}, not to {task}")
     for name, seconds in (("timeout", timeout), ("budget", math.inf if budget is None else budget)):
@@ -57,12 +59,21 @@ def check(
             raise InputError(f"known: {quote(name)} needs a reason")
     if problems is None:
         count = kind.cases if cases is None else integer(cases, "cases", 1, 10**6)
-        posed = list(kind.problems(declared, count, integer(seed, "seed", 0, 10**18)))
+        # Large weights would swamp a heuristic's other gaps, so it meets those among its easy problems.
+        scope = (
+            replace(declared, without=[*declared.without, "large-weights"])
+            if kind.is_graded(declared)
+            else declared
+        )
+        posed = list(kind.problems(scope, count, integer(seed, "seed", 0, 10**18)))
     elif not (posed := [read_problem(fields, task) for fields in problems]):
         raise InputError("problems: there is none")
     with closing(_subject(implementation)) as subject:
-        outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known)
-        Run(subject, outcome, timeout, budget, progress or (lambda _: None), problems is None).over(posed)
+        own = problems is not None
+        outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known, own)
+        Run(Examiner(subject, declared, timeout, own), outcome, budget, progress or (lambda _: None)).over(
+            posed
+        )
     return outcome
 
 

@@ -1,5 +1,6 @@
 """What an implementation says that it computes and supports."""
 
+import math
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -19,6 +20,8 @@ class Declaration(Scope):
     task: str
     heuristic: bool = False
     """An assignment need not be optimal, nor marginals exact. The gaps are reported."""
+    max_gap: float | None = None
+    """The largest gap that a heuristic may have on any problem."""
     tolerance: float = 1e-6
     """The largest error of a score or a marginal. It never decides whether an assignment is optimal."""
     renames: bool = False
@@ -32,11 +35,26 @@ class Declaration(Scope):
     """Each column of scores has its mean subtracted."""
     keeps_loops: bool = False
     """A self-loop counts as an edge, once."""
+    adds_loops: bool = False
+    """Every node gets a self-loop of weight 1: A + I."""
+    random_walk: bool = False
+    """A step uses D⁻¹A, where the formula has D^-½ A D^-½."""
+    symmetric: bool = False
+    """A step uses D^-½ A D^-½, where the formula has D⁻¹A."""
+    resets: bool = False
+    """Each step ends by resetting the labeled rows."""
+    clips: bool = False
+    """Each step is clipped to [0, 1]."""
+    clipped: bool = False
+    """The final scores are clipped to [0, 1]."""
+    scale: float | None = None
+    """Correct and Smooth scales its corrections by this number, and not automatically."""
 
     def __post_init__(self) -> None:
         task = find_task(self.task)
-        if isinstance(self.without, str):
-            object.__setattr__(self, "without", (self.without,))
+        object.__setattr__(
+            self, "without", [self.without] if isinstance(self.without, str) else list(self.without)
+        )
         for name in set(self.without) - set(FEATURES):
             raise InputError(f"without: expected some of {', '.join(FEATURES)}; got {quote(name)}")
         if not (isinstance(self.tolerance, int | float) and 0 < self.tolerance < 1):
@@ -44,13 +62,30 @@ class Declaration(Scope):
         for name, most in (("max_nodes", 10**9), ("steps", MAX_STEPS)):
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, integer(value, name, 1, most))
+        for name in ("max_gap", "scale"):
+            if (value := getattr(self, name)) is not None and not (
+                isinstance(value, int | float) and 0 <= value < math.inf
+            ):
+                raise InputError(f"{name}: expected a number that is not negative, got {quote(value)}")
+        if self.max_gap is not None and not self.heuristic:
+            raise InputError("max_gap: only a heuristic has gaps; declare heuristic too")
         if self.start not in STARTS:
             raise InputError(f"start: expected one of {', '.join(STARTS)}; got {quote(self.start)}")
         if self.steps is None and self.start != "labels":
             raise InputError("start: the limit does not depend on it; declare steps too")
         for name in self.fixed:
             # The other known fields depend on the size of the graph or on the number of classes.
-            if not task.takes(name) or name in ("labels", "sizes", "pi", "gamma", "a", "b", "mu", "nu"):
+            if not task.takes(name) or name in (
+                "labels",
+                "sizes",
+                "pi",
+                "gamma",
+                "a",
+                "b",
+                "mu",
+                "nu",
+                "predictions",
+            ):
                 raise InputError(f"fixed: {self.task} has no {quote(name)} that can be fixed")
         object.__setattr__(self, "fixed", {name: plain(value, name) for name, value in self.fixed.items()})
 
@@ -58,4 +93,4 @@ class Declaration(Scope):
         """The options that are not at their defaults."""
         default = Declaration(self.task)
         given = {option.name: getattr(self, option.name) for option in fields(self)}
-        return {name: value for name, value in given.items() if value and value != getattr(default, name)}
+        return {name: value for name, value in given.items() if value != getattr(default, name)}

@@ -1,103 +1,20 @@
 """What a check found."""
 
-import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
 
-from lpsbm.solvers.models.fields import quote
-from lpsbm.solvers.tasks import Problem
-
 from .declaration import Declaration
-from .judge import judge_class, judge_of
+from .findings import Finding
+from .judge import judge_class
 from .judge.answers import Answer
 from .text import describe
-from .verdicts import ADVICE, Judgement, NoAnswer, Verdict, check_order, worst
-
-MAX_SHOWN = 2_000
-"""A longer answer is cut to this many characters."""
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One kind of failure, on the smallest problem that was found to show it."""
-
-    judgement: Judgement
-    problem: Problem
-    observed: object
-    expected: dict[str, Any] | None
-    """`None` past the reach of the oracle."""
-    count: int
-    """How many of the run's answers failed in this way."""
-    needs: list[str]
-    """The features that all of their problems have."""
-    snippet: str
-    note: str
-
-    @property
-    def id(self) -> str:
-        return self.judgement.id
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.judgement.verdict
-
-    @property
-    def variant(self) -> Problem | None:
-        return self.judgement.variant
-
-    def classes(self, line: Any) -> list[int | None] | None:
-        """The class that an answer gives each node, if it can be drawn."""
-        try:
-            answer = judge_of(self.problem, Declaration(self.problem.task)).answer(line)
-        except NoAnswer:
-            return None
-        if answer.solutions is not None:
-            return [None if k < 0 else k for k in answer.solutions[0].tolist()]
-        rows = () if answer.table is None else answer.table
-        return [int(row.argmax()) if (row == row.max()).sum() == 1 else None for row in rows] or None
-
-    def fields(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "check": self.judgement.check,
-            "verdict": self.verdict.value,
-            "detail": self.judgement.detail,
-            "nodes": list(self.judgement.nodes),
-            "count": self.count,
-            "problem": dict(self.problem),
-            "variant": self.variant and dict(self.variant),
-            # As text, because an answer may hold NaN, which is no JSON.
-            "observed": _text(self.observed),
-            "expected": _text(self.expected),
-            "observed_classes": self.classes(self.observed),
-            "expected_classes": self.classes(self.expected),
-            "needs": self.needs,
-            "advice": " ".join(self._advice()),
-            "snippet": self.snippet,
-        }
-
-    def _advice(self) -> Iterator[str]:
-        if self.note:
-            yield self.note
-        if self.needs:
-            yield f"Every such failure has {' and '.join(self.needs)}."
-        yield ADVICE[self.verdict]
-        if self.id in ("wrong:optimum", "wrong:marginals"):
-            yield "If it is not meant to be exact, declare `heuristic`."
-
-
-def _text(answer: object) -> str:
-    try:
-        text = "" if answer is None else json.dumps(answer, ensure_ascii=False)
-    except (RecursionError, TypeError):
-        text = quote(answer)
-    return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
+from .verdicts import Verdict, check_order, worst
 
 
 @dataclass
@@ -109,6 +26,8 @@ class Outcome:
     seed: int
     rerun: str
     known: Mapping[str, str]
+    own: bool
+    """Whether the problems were the user's."""
     cut_short: str = ""
     """Why some problems were left out, if any were."""
     verdicts: Counter[Verdict] = field(default_factory=Counter)
@@ -117,21 +36,32 @@ class Outcome:
     """The same for each check that applied."""
     gaps: list[float] = field(default_factory=list)
     """How far each answer of a heuristic is from the exact one."""
+    baselines: dict[str, float] = field(default_factory=dict)
+    """The mean gap of a heuristic, of a plain local search and of chance, as shares of that of chance."""
+    worst: Finding | None = None
+    """A heuristic's widest gap."""
+    controls: list[str] = field(default_factory=list)
+    """The junk that fails this check, as it must."""
+    survivors: list[str] = field(default_factory=list)
+    """The junk that would pass it."""
     findings: list[Finding] = field(default_factory=list)
     seconds: float = 0.0
 
-    def count(self, answers: list[Answer]) -> None:
+    def count(self, answers: list[Answer], easy: list[Answer]) -> None:
+        """A heuristic's answers to easy problems would flatter its tallies, so their gaps are left out."""
         judgements = [judgement for answer in answers for judgement in answer.judgements]
+        judgements += [
+            j for answer in easy for j in answer.judgements if j.gap is None or not j.verdict.passes
+        ]
         for judgement in sorted(judgements, key=lambda judgement: check_order(judgement.check)):
             self.checks.setdefault(judgement.check, Counter())[judgement.verdict] += 1
-        self.verdicts = Counter(sorted((answer.verdict for answer in answers), key=lambda v: v.rank))
-        if self.declared.heuristic:
-            self.gaps = [j.gap for j in judgements if j.gap is not None and j.verdict.passes]
+        self.verdicts = Counter(sorted((answer.verdict for answer in answers + easy), key=lambda v: v.rank))
 
     @property
     def verdict(self) -> Verdict:
         """The worst of any answer."""
-        return worst([finding.verdict for finding in self.findings] or self.verdicts)
+        compared = [verdict for verdict in self.verdicts if self.own or verdict is not Verdict.UNCHECKED]
+        return worst([finding.verdict for finding in self.findings] or compared)
 
     def reason(self, failure: str) -> str | None:
         """Why the failure with this id is expected, if it is."""
@@ -139,14 +69,30 @@ class Outcome:
 
     @property
     def problems(self) -> list[str]:
-        """Why the check fails: new failures, and known ones that are gone."""
+        """Why the check fails: new failures, known ones that are gone, and a declaration that junk passes."""
         new = [f"{f.verdict}: {f.judgement.detail}" for f in self.findings if self.reason(f.id) is None]
         gone = [name for name in self.known if not any(fnmatchcase(f.id, name) for f in self.findings)]
-        return new + [f"the known failure {name} is gone; remove it" for name in gone if not self.cut_short]
+        problems = new + [
+            f"the known failure {name} is gone; remove it" for name in gone if not self.cut_short
+        ]
+        if self.survivors:
+            junk = "; ".join(dict.fromkeys(self.survivors))
+            problems.append(
+                f"the declaration is refused, because junk would pass under it ({junk}). Declare less"
+            )
+        return problems
+
+    @property
+    def omissions(self) -> list[str]:
+        """Why the check is no pass, even if nothing has failed."""
+        omissions = [self.cut_short] if self.cut_short else []
+        if self.own and (count := sum(tally[Verdict.UNCHECKED] for tally in self.checks.values())):
+            omissions.append(f"nothing could be compared in {count:,} of the answers; try a smaller problem")
+        return omissions
 
     @property
     def status(self) -> str:
-        return "failed" if self.problems else "unfinished" if self.cut_short else "passed"
+        return "failed" if self.problems else "unfinished" if self.omissions else "passed"
 
     @property
     def passed(self) -> bool:
@@ -167,6 +113,19 @@ class Outcome:
             },
         }
 
+    def _word(self) -> str:
+        if self.findings:
+            return self.verdict.value
+        if self.survivors:
+            return "refused"
+        return (
+            "inconclusive"
+            if self.cut_short
+            else Verdict.UNCHECKED.value
+            if self.omissions
+            else self.verdict.value
+        )
+
     def fields(self) -> dict[str, Any]:
         """The entry of results.json."""
         task = self.declared.task
@@ -176,9 +135,9 @@ class Outcome:
             "subject": self.subject,
             "task": task,
             "declared": self.declared.options(),
-            "verdict": "inconclusive" if self.cut_short and not self.findings else self.verdict.value,
+            "verdict": self._word(),
             "outcome": self.status,
-            "problems": [*self.problems, self.cut_short] if self.cut_short else self.problems,
+            "problems": self.problems + self.omissions,
             "note": judge_class(task).note,
             "cases": self.verdicts.total(),
             "verdicts": {verdict.value: count for verdict, count in self.verdicts.items()},
@@ -187,10 +146,15 @@ class Outcome:
                     "verdict": worst(tally).value,
                     "cases": tally.total(),
                     "failed": sum(count for verdict, count in tally.items() if not verdict.passes),
+                    "gaps": tally[Verdict.GAP],
+                    "unchecked": tally[Verdict.UNCHECKED],
                 }
                 for name, tally in self.checks.items()
             },
             "gaps": self.gap_spread(),
+            "baselines": self.baselines,
+            "worst": self.worst and self.worst.fields() | {"known": None},
+            "controls": list(dict.fromkeys(self.controls)),
             "findings": [finding.fields() | {"known": self.reason(finding.id)} for finding in self.findings],
             "rerun": self.rerun,
             "seconds": self.seconds,

@@ -1,182 +1,178 @@
-"""One check: put the problems, judge the answers, find the cause of the failures, and shrink each."""
+"""One check: put the problems, try the controls, find the cause of the failures, and shrink each."""
 
 import math
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice, tee
 
 from lpsbm.solvers.tasks import Problem
 
-from ..generate.scope import features
-from .diagnose import Explanation, diagnose
+from .asking import Examiner
+from .declaration import Declaration
+from .diagnose import diagnose
+from .diagnose.controls import Control, controls, corruptions, shown_in
+from .findings import Failure, Shrinker
 from .judge import judge_class, judge_of
 from .judge.answers import Answer
-from .judge.relations import relate, variants
-from .outcome import Finding, Outcome
-from .subjects.base import Subject
-from .verdicts import RELATIONS, Judgement, NoAnswer, Verdict, check_order
+from .judge.heuristics import EasyProblems, baselines, judged_together
+from .outcome import Outcome
+from .verdicts import RELATIONS, Verdict
 
 RELATED = 6
 """One generated problem in this many is also asked in its variants."""
+FEW = 20
+"""This many generated problems catch most junk."""
 RESTARTS = 4
 """A run ends when a child has been lost this often or an answer does not come, unless that is known."""
-SHRINKING = 10.0
-"""The seconds that each finding may take to shrink."""
 
-Failure = tuple[Answer, Judgement]
+
+class _CutShortError(Exception):
+    """No more problems can be put."""
 
 
 class Run:
     def __init__(
-        self,
-        subject: Subject,
-        outcome: Outcome,
-        timeout: float,
-        budget: float | None,
-        progress: Callable[[str], None],
-        generated: bool,
+        self, examiner: Examiner, outcome: Outcome, budget: float | None, progress: Callable[[str], None]
     ) -> None:
-        self.subject, self.outcome, self.timeout, self.progress = subject, outcome, timeout, progress
-        self.declared, self.generated, self.losses = outcome.declared, generated, 0
+        self.examiner, self.outcome, self.progress = examiner, outcome, progress
+        self.declared, self.kind = outcome.declared, judge_class(outcome.declared.task)
+        self.graded = self.kind.is_graded(self.declared)
         self.start = time.monotonic()
         self.deadline = self.start + (budget or math.inf)
         self.answers: list[Answer] = []
-        self.slowest = 0.0
-        """The longest that any answer has taken, in seconds."""
+        self.easy_answers: list[Answer] = []
+        self.pooled: list[Failure] = []
+        """The failures that only many answers together show."""
+        self.losses = self.asked = 0
 
     def over(self, problems: list[Problem]) -> None:
         """Fill in the outcome."""
         outcome = self.outcome
-        outcome.cut_short = self.survey(problems)
-        explain = diagnose(self.declared, self.answers)
+        try:
+            self.survey(problems)
+            self.try_controls(problems, self.grade() if self.graded else None)
+        except _CutShortError as reason:
+            outcome.cut_short = f"{reason} after {self.asked:,} of {len(problems):,} problems"
+        answers = self.answers + self.easy_answers
+        shrinker = Shrinker(self.examiner, diagnose(self.declared, answers), self.deadline)
         failures: dict[str, list[Failure]] = {}
-        for answer in self.answers:
-            answer.judgements = [explain(answer, judgement) for judgement in answer.judgements]
+        for answer in answers:
+            answer.judgements = [shrinker.explain(answer, judgement) for judgement in answer.judgements]
             for judgement in answer.judgements:
                 if not judgement.verdict.passes:
                     failures.setdefault(judgement.id, []).append((answer, judgement))
-        outcome.count(self.answers)
-        worst_first = sorted(failures.values(), key=lambda alike: -alike[0][1].verdict.rank)
-        outcome.findings = [self.finding(alike, explain) for alike in worst_first]
+        for name, alike in failures.items():
+            self.progress(f"shrinking {name}")
+            outcome.findings.append(shrinker.failure(alike, known=bool(outcome.reason(name))))
+        if self.graded:
+            self.sum_up_gaps(shrinker)
+        outcome.findings.sort(key=lambda finding: -finding.verdict.rank)
+        outcome.count(self.answers, self.easy_answers)
         outcome.seconds = time.monotonic() - self.start
 
-    def survey(self, problems: list[Problem]) -> str:
-        """Put each problem. This returns why some were left out, if any were."""
+    def survey(self, problems: list[Problem]) -> None:
         for i, problem in enumerate(problems):
-            if time.monotonic() >= self.deadline:
-                return f"the budget ran out after {i:,} of {len(problems):,} problems"
-            if self.losses >= RESTARTS:
-                return f"it crashed or stalled, so the check ended after {i:,} of {len(problems):,} problems"
             self.progress(f"problem {i + 1:,} of {len(problems):,}")
-            answer = self.record(problem)
+            self.answers.append(answer := self.ask(problem))
+            self.asked += 1
             sampled = i % RELATED == 0 and problem.nodes <= 12
             if answer.verdict.passes and (
-                sampled or not self.generated or answer.verdict is Verdict.CONSISTENT
+                sampled or self.examiner.own or answer.verdict is Verdict.CONSISTENT
             ):
-                answer.judgements += list(self.relations(answer, self.record, RELATIONS))
-        return ""
+                answer.judgements += list(self.examiner.relations(answer, self.ask_variant, RELATIONS))
 
-    def record(self, problem: Problem) -> Answer:
-        restarts, answer = self.subject.restarts, self.ask(problem, self.timeout)
+    def ask(self, problem: Problem, solve: bool = True, declared: Declaration | None = None) -> Answer:
+        if time.monotonic() >= self.deadline:
+            raise _CutShortError("the budget ran out")
+        if self.losses >= RESTARTS:
+            raise _CutShortError("it crashed or stalled, so the check ended")
+        subject = self.examiner.subject
+        restarts, answer = (
+            subject.restarts,
+            self.examiner.ask(problem, math.inf, solve=solve, declared=declared),
+        )
         if not answer.readable and self.outcome.reason(answer.judgements[0].id) is None:
-            self.losses += (
-                RESTARTS if answer.verdict is Verdict.TIMED_OUT else self.subject.restarts - restarts
-            )
-        self.answers.append(answer)
+            self.losses += RESTARTS if answer.verdict is Verdict.TIMED_OUT else subject.restarts - restarts
         return answer
 
-    def ask(self, problem: Problem, seconds: float, *, solve: bool = True) -> Answer:
-        """The subject's answer, judged. Without `solve`, only by the checks that need no solver."""
-        judge, line, start = judge_of(problem, self.declared), None, time.monotonic()
-        try:
-            line = self.subject.ask(problem, seconds)
-            self.slowest = max(self.slowest, time.monotonic() - start)
-            answer = judge.answer(line)
-        except NoAnswer as fault:
-            return Answer(problem, line, readable=False, judgements=[fault.judgement])
-        if solve and (judge.solvable or (not self.generated and judge.attempt())):
-            answer.judgements = [Judgement("answers", Verdict.RIGHT), *judge.judge(answer)]
-        else:
-            answer.judgements = [Judgement("answers", Verdict.CONSISTENT), *judge.alone(answer)]
+    def ask_variant(self, problem: Problem) -> Answer:
+        self.answers.append(answer := self.ask(problem, judge_of(problem, self.declared).solvable))
         return answer
 
-    def relations(
-        self, answer: Answer, ask: Callable[[Problem], Answer], checks: Collection[str]
-    ) -> Iterator[Judgement]:
-        judge = judge_of(answer.problem, self.declared)
-        for variant in variants(judge):
-            # A variant whose own answer fails says more than the broken relation would.
-            wanted = variant.check in checks and self.losses < RESTARTS
-            if wanted and (other := ask(variant.problem)).verdict.passes:
-                yield from relate(judge, answer, variant, other)
+    def grade(self) -> EasyProblems | None:
+        """Hold a heuristic to easy problems: ours, or those among the user's."""
+        if self.examiner.own:
+            self.pooled += judged_together(self.declared, self.answers)
+            return None
+        self.progress("easy problems")
+        easy = EasyProblems(self.declared, self.outcome.seed)
 
-    def repeat(
-        self, problem: Problem, like: Judgement, explain: Explanation, seconds: float
-    ) -> Failure | None:
-        """The same failure on another problem."""
-        solve, seconds = like.check not in ("fixed point", *RELATIONS), min(seconds, self.timeout)
-        answer = self.ask(problem, seconds, solve=solve)
-        judgements = [explain(answer, judgement) for judgement in answer.judgements]
-        if like.variant and answer.readable:
-            judgements += self.relations(
-                answer, lambda other: self.ask(other, seconds, solve=False), [like.check]
-            )
-        return next(((answer, j) for j in judgements if (j.id, j.check) == (like.id, like.check)), None)
+        def ask(problem: Problem) -> Answer:
+            self.easy_answers.append(answer := self.ask(problem, declared=easy.declared))
+            return answer
 
-    def finding(self, alike: list[Failure], explain: Explanation) -> Finding:
-        first = min(
-            alike, key=lambda f: (check_order(f[1].check), f[0].problem.nodes, len(f[0].problem.edges))
-        )
-        (answer, judgement), note = self.shrunk(first, explain)
-        problem, judge = answer.problem, judge_of(answer.problem, self.declared)
-        return Finding(
-            judgement,
-            problem,
-            observed=answer.line,
-            expected=judge.expected() if judge.solvable or (not self.generated and judge.attempt()) else None,
-            count=len({answer for answer, _ in alike}),
-            needs=_shared(problem, [answer.problem for answer, _ in alike]),
-            snippet=self.subject.snippet(problem, self.declared),
-            note=note,
+        for answer, judgement in easy.judged(ask):
+            self.pooled.append((answer, judgement))
+            if not judgement.verdict.passes and not self.outcome.reason(judgement.id):
+                break  # Most later groups would fail for the same reason.
+        return easy
+
+    def try_controls(self, problems: list[Problem], easy: EasyProblems | None) -> None:
+        """See that junk fails under this declaration. If too few problems were put for that, put more."""
+        own, judging = self.examiner.own, partial(judge_of, declared=self.declared)
+        if (own and self.graded) or not any(answer.readable for answer in self.answers):
+            return
+        self.progress("negative controls")
+        # The problems that were put may be too few or too plain to tell. Then others test the declaration.
+        few, usual, seed = [] if own else problems, self.kind.cases, self.outcome.seed
+        counts = [] if len(few) >= usual else [min(FEW, usual), usual]
+        drawn: Iterator[Problem] = (
+            p for count in counts for p in self.kind.problems(self.declared, count, seed)
         )
 
-    def shrunk(self, first: Failure, explain: Explanation) -> tuple[Failure, str]:
-        """The same failure on the smallest problem found, and what a reader must know about the search."""
-        best, like, kind = first, first[1], judge_class(self.declared.task)
-        hangs = like.verdict is Verdict.TIMED_OUT
-        if hangs and not self.slowest:
-            return first, "It answered no problem."
-        if not kind.repeatable and first[0].readable:
-            return first, ""
-        self.progress(f"shrinking {like.id}")
-        # A smaller problem may hang too, so it gets little more time than any answer has needed.
-        patient = 1 + 10 * self.slowest if self.slowest else math.inf
-        brief = 0.1 + 3 * self.slowest if hangs else patient
-        deadline = min(self.deadline, time.monotonic() + (SHRINKING / 2 if hangs else SHRINKING))
+        def spare() -> Iterator[Problem]:
+            """Those others from their start. Each is drawn once, when it is first needed."""
+            nonlocal drawn
+            drawn, again = tee(drawn)
+            return again
 
-        def fails(problem: Problem, seconds: float = brief) -> bool:
-            nonlocal best
-            failure = self.repeat(problem, like, explain, seconds)
-            best = failure or best
-            return failure is not None
+        shown = shown_in(chain(few, islice(spare(), min(FEW, usual) if len(few) < FEW else 0)))
+        junk = list(controls(self.declared, self.answers, shown))
+        for control in junk + list(corruptions(self.declared, self.answers)):
+            if (easy and control in junk and _fails_easy(control, easy)) or control.caught_on(judging, few):
+                self.outcome.controls.append(control.name)
+            elif telling := control.caught_on(judging, spare()):
+                self.outcome.controls.append(control.name)
+                if not own:
+                    self.answers.append(self.ask(telling))
+            elif control in junk:
+                self.outcome.survivors.append(control.name)
 
-        smallest, ended = kind.shrink(
-            first[0].problem,
-            lambda p: self.declared.supports(p) and fails(p),
-            lambda: time.monotonic() < deadline,
-        )
-        note = "" if ended else "Shrinking ran out of time, so a smaller problem may fail too."
-        if self.outcome.reason(like.id):
-            return best, note
-        for _ in range(1 if hangs else 3):
-            self.subject.close()  # The snippet will start it afresh.
-            if fails(smallest, patient):
-                return best, note
-        return first, "Asked alone, it passed: the failure depends on chance or on earlier problems."
+    def sum_up_gaps(self, shrinker: Shrinker) -> None:
+        outcome = self.outcome
+        gaps = [(a, j) for a in self.answers for j in a.judgements if j.gap is not None and j.verdict.passes]
+        outcome.gaps = [judgement.gap for _, judgement in gaps if judgement.gap is not None]
+        outcome.baselines = baselines(self.declared, self.answers)
+        for answer, judgement in self.pooled:
+            answer.judgements.append(judgement)
+            if not judgement.verdict.passes:
+                outcome.findings.append(shrinker.example((answer, judgement)))
+        finite = [(answer, j) for answer, j in gaps if j.gap and j.gap < math.inf]
+        if finite and not outcome.problems:
+            self.progress("shrinking the worst case")
+            outcome.worst = shrinker.worst_gap(max(finite, key=lambda failure: failure[1].gap or 0))
 
 
-def _shared(smallest: Problem, failures: list[Problem]) -> list[str]:
-    """The features that every failure has. A few failures would share some by chance."""
-    shared = set(features(smallest) if len(failures) >= 5 else ()) - {"labels"}
-    for problem in failures:
-        shared = shared and shared & set(features(problem))
-    return sorted(shared)
+def _fails_easy(control: Control, easy: EasyProblems) -> bool:
+    answers: list[Answer] = []
+
+    def ask(problem: Problem) -> Answer:
+        answer = control.answer(partial(judge_of, declared=easy.declared), problem)
+        assert answer is not None
+        answers.append(answer)
+        return answer
+
+    return any(not j.verdict.passes for _, j in easy.judged(ask)) or not all(
+        a.verdict.passes for a in answers
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..terminal import printable, table
-from .verdicts import check_order
+from .verdicts import Verdict, check_order
 
 Entry = dict[str, Any]
 
@@ -22,6 +22,8 @@ def describe(entry: Entry, *, known: bool = False) -> str:
     word = {"passed": "Passed", "failed": "FAILED", "unfinished": "Not finished"}[entry["outcome"]]
     if entry["outcome"] == "passed" and entry["findings"]:
         word = "Known failures only"
+    if entry["verdict"] == Verdict.UNCHECKED and entry["outcome"] == "unfinished":
+        word = "Not checked"
     tally = ", ".join(f"{verdict} {count:,}" for verdict, count in entry["verdicts"].items())
     effort = f"{entry['cases']:,} answers in {entry['seconds']:.1f} s"
     lines = [
@@ -35,10 +37,17 @@ def describe(entry: Entry, *, known: bool = False) -> str:
             rest.append(f"probability 0 in {gaps['impossible']:,}")
         line = f"  gaps      none in {gaps['exact']:,} of {gaps['answers']:,}"
         lines.append(f"{line}; of the rest: {', '.join(rest)}" if rest else line)
+    if entry["baselines"]:
+        means = ", ".join(f"{who} {share:.2f}" for who, share in entry["baselines"].items())
+        lines.append(f"  mean gap  as a share of a random guess's: {means}")
+    if entry["controls"]:
+        lines.append(f"  controls  junk that fails this check: {'; '.join(entry['controls'])}")
     new = sum(not finding["known"] for finding in entry["findings"])
     lines += [f"  note      {note}" for note in [*entry["problems"][new:], entry["note"]] if note]
     for finding in entry["findings"]:
         lines += ["", *_finding(finding, known)]
+    if entry["worst"]:
+        lines += ["", "Its widest gap, shrunk", *_details(entry["worst"])]
     return "\n".join(printable(line if len(line) <= MAX_WIDTH else line[:MAX_WIDTH] + "…") for line in lines)
 
 
@@ -48,20 +57,27 @@ def overview(entries: list[Entry]) -> str:
     rows = [["", "version", "task", "verdict", *names]]
     for entry in entries:
         cells = [entry["checks"].get(name) for name in names]
-        marks = ["-" if not c else f"{c['failed']:,} failed" if c["failed"] else "ok" for c in cells]
+        marks = ["-" if cell is None else _mark(cell) for cell in cells]
         rows.append([entry["id"], entry["version"], entry["task"], entry["verdict"], *marks])
     return table(rows)
 
 
+def _mark(check: Entry) -> str:
+    return next((f"{check[name]:,} {name}" for name in ("failed", "gaps", "unchecked") if check[name]), "ok")
+
+
 def _ratio(check: Entry) -> str:
-    return f"{check['cases'] - check['failed']:,}/{check['cases']:,}"
+    return f"{check['cases'] - check['failed'] - check['gaps'] - check['unchecked']:,}/{check['cases']:,}"
 
 
 def _finding(finding: Entry, known: bool) -> Iterator[str]:
     heading = f"{finding['verdict'].capitalize()} [{finding['id']}], in {finding['count']:,} of the answers"
     yield f"{heading}. Known: {finding['known']}" if finding["known"] else heading
-    if finding["known"] and not known:
-        return
+    if known or not finding["known"]:
+        yield from _details(finding)
+
+
+def _details(finding: Entry) -> Iterator[str]:
     first, *rest = finding["detail"].split("\n")
     yield from textwrap.wrap(first, 110, initial_indent="  ", subsequent_indent="  ")
     yield from (f"    {line}" for line in rest)

@@ -8,6 +8,7 @@ from importlib import metadata, resources
 from typing import Any
 
 from lpsbm.solvers.models.fields import integer
+from lpsbm.solvers.models.propagation import Harmonic
 from lpsbm.solvers.tasks import Problem
 
 from ..generate.scope import features
@@ -22,6 +23,7 @@ COUNT = 60
 WITNESSES = 3
 """How many vectors should catch each mistake."""
 MAX_LISTED = 64
+MAX_ERROR = 1e-8
 STEPS = (1, 3)
 WITH_VECTORS = tuple(task for task in CHECKED if judge_class(task).listable)
 """A vote has too many right answers to list, and needs no oracle."""
@@ -64,8 +66,14 @@ def vectors(tasks: Sequence[str] = WITH_VECTORS, *, count: int = COUNT, seed: in
 
 
 def catchable(task: str) -> list[Mistake]:
-    """Renaming may hit on the right names, and the rows of a harmonic function sum to 1 anyway."""
-    elusive = ("renamed", "normalised") if task == "harmonic" else ("renamed",)
+    """The mistakes that a vector can catch, however they break ties.
+
+    Renaming may hit on the right names, ignoring the edges may tie with anything, and the rows of a harmonic
+    function sum to 1 anyway.
+    """
+    elusive = ["renamed", "edges-ignored"]
+    if issubclass(CHECKED[task].model, Harmonic):
+        elusive.append("normalised")
     return [mistake for mistake in mistakes(task) if mistake.name not in elusive]
 
 
@@ -83,6 +91,8 @@ def _vectors(declared: Declaration, count: int, seed: int) -> Iterator[dict[str,
                 continue
             expected = right.expected()
             if len(expected.get("solutions", ())) > MAX_LISTED or problem.line() in seen:
+                continue
+            if expected.get("error", 0) > MAX_ERROR:
                 continue
             seen.add(problem.line())
             caught = [mistake for mistake in wanted if _catches(right, mistake)]

@@ -9,14 +9,18 @@ from lpsbm.solvers.tasks import Problem
 
 
 class Verdict(StrEnum):
-    """From the best to the worst. The first five pass."""
+    """From the best to the worst. Those up to `GAP` are no failures."""
 
     RIGHT = "right"
     TIE = "valid tie"
     CLOSE = "within tolerance"
     CONSISTENT = "not contradicted"
     """Past the reach of the oracle, by the checks that need no solver."""
+    UNCHECKED = "not checked"
+    """Nothing could be compared. It is no failure, but a check of a user's problem does not pass with it."""
     GAP = "gap"
+    WIDE = "gap past the limit"
+    WEAK = "no better than chance"
     EARLY = "stopped too early"
     FORMULA = "another formula"
     SIZES = "breaks the sizes"
@@ -41,18 +45,6 @@ _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=lambda verdict: verdict.rank, default=Verdict.RIGHT)
 
-
-ADVICE = {
-    Verdict.EARLY: "Iterate for longer, or solve the system directly. If the number of steps is part of the "
-    "method, declare `steps`; if the error is acceptable, declare a larger `tolerance`.",
-    Verdict.FORMULA: "Change the code, or check it against the formula that it does compute.",
-    Verdict.SIZES: "Keep the sizes exactly: an assignment with other sizes is no solution, however cheap.",
-    Verdict.WRONG: "Repeat this problem in a debugger, and keep it as a test.",
-    Verdict.NOT_FINITE: "Look for a division by a degree or a row sum of 0, or a logarithm of 0.",
-    Verdict.GARBAGE: "Give exactly one answer for each problem, and send other output to standard error.",
-    Verdict.CRASHED: "Fix the crash, or declare with `without` that such input is not supported.",
-    Verdict.TIMED_OUT: "Flush after each answer line. If it is slow, raise `timeout` or lower `max_nodes`.",
-}
 
 RELATIONS = ("renumber", "rename", "isolated node", "self-loop")
 _FIRST = ("answers", "labels kept", "sizes", "optimum", "classes", "scores", "marginals", "fixed point")

@@ -3,6 +3,7 @@
 A line is drawn field by field, so a new task that is made of known fields needs nothing here.
 """
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, pairwise
@@ -15,6 +16,7 @@ from lpsbm.solvers import InputError, optimum
 from lpsbm.solvers.models.fields import integer
 from lpsbm.solvers.tasks import Problem, find_task
 
+from .costs import assignments, costs
 from .numbers import number, shares
 from .scope import Scope
 
@@ -58,6 +60,10 @@ def problem_lines(task: str, count: int, seed: int, scope: Scope) -> Iterator[Pr
             if seen:
                 return
             raise InputError("the declaration leaves no problem to try; declare less in without and fixed")
+        if i % 10 == 9 and (magnified := draw.magnified(problem)).line() not in seen:
+            problem = magnified
+        elif i % 20 == 14 and draw.task.kind == "scores" and (hub := draw.hub(problem)).line() not in seen:
+            problem = hub
         seen.add(problem.line())
         yield Problem.read(problem)  # A fixed value may be out of range.
 
@@ -83,12 +89,15 @@ class Draw:
     def sometimes(self, chance: float, feature: str = "") -> bool:
         return self.random.random() < chance and feature not in self.scope.without
 
+    def classes(self) -> int:
+        if not self.task.takes("classes"):
+            return 2
+        drawn = self.random.choice([3, 3, 3, 4]) if self.sometimes(0.4, "many-classes") else 2
+        return integer(self.scope.fixed.get("classes", drawn), "classes", 2, 10)
+
     def problem(self, progress: float) -> Problem:
         """A problem whose size grows as `progress` goes from 0 to 1."""
-        random, classes = self.random, 2
-        if self.task.takes("classes"):
-            drawn = random.choice([3, 3, 3, 4]) if self.sometimes(0.4, "many-classes") else 2
-            classes = integer(self.scope.fixed.get("classes", drawn), "classes", 2, 10)
+        random, classes = self.random, self.classes()
         # Eq. 1 is often answered in fractions, where long paths are dear.
         long = not self.discrete and progress > (0.92 if self.task.takes("lambda") else 0.75)
         n = self.nodes(classes, progress, long)
@@ -125,6 +134,54 @@ class Draw:
             fields["edges"] = [[u, v, number(self.random.choice(weights))] for u, v, _ in problem.edges]
             problem = problem.but({"edges": [[u, v, number(weight)] for u, v, weight in problem.edges]})
         return _near_tie(problem, problem.but(fields), self.random.choice([3, 6, 9, 11]))
+
+    def magnified(self, problem: Problem) -> Problem:
+        """The same with the magnitudes that real code meets, where the task and the scope allow it."""
+        if self.task.model.edge_values in ("any", "nonnegative"):
+            changed = self._with_large_weights(problem)
+        else:
+            changed = self._with_tiny_probabilities(problem)
+        return changed if changed and self.scope.supports(changed) else problem
+
+    def _with_large_weights(self, problem: Problem) -> Problem | None:
+        """Each weight fits in 32 bits, but their sums do not. λ shrinks to match."""
+        whole = math.lcm(*(weight.denominator for _, _, weight in problem.edges))
+        heaviest = max((abs(weight) * whole for _, _, weight in problem.edges), default=0)
+        # With a fixed λ, a linear system would be too ill-conditioned for floats.
+        if not 0 < heaviest < 2**20 or ("lambda" in self.scope.fixed and not self.discrete):
+            return None
+        factor = whole * (self.random.randrange(2**30, 2**31) // heaviest)
+        fields: dict[str, Any] = {
+            "edges": [[u, v, number(weight * factor)] for u, v, weight in problem.edges]
+        }
+        if "lambda" in problem and "lambda" not in self.scope.fixed:
+            fields["lambda"] = number(Fraction(problem["lambda"]) / factor)
+        return problem.but(fields)
+
+    def _with_tiny_probabilities(self, problem: Problem) -> Problem | None:
+        """Edges so rare that the joint probability underflows a single float, or if extreme a double."""
+        factors = sum(u != v for u, v, _ in problem.edges) * (2 if problem.get("pairs") == "ordered" else 1)
+        if factors < 4 or not is_small(problem):
+            return None
+        rarity = Fraction(1, 10 ** max(4, math.ceil((330 if self.scope.extreme else 48) / factors)))
+        fields: dict[str, Any] = {x: number(Fraction(problem[x]) * rarity) for x in "ab" if x in problem}
+        if "pi" in problem:
+            fields["pi"] = [[number(Fraction(p) * rarity) for p in row] for row in problem["pi"]]
+        changed = problem.but(fields)
+        if self.task.kind != "optimum" or self.scope.extreme:
+            return changed
+        # Missing edges now cost next to nothing, which can turn a tie into one that floats miss.
+        rows = assignments(problem.nodes, problem.classes)
+        near = rows[costs(changed.model, rows) < NEAREST_TIE]
+        first, *others = changed.model.score(near)
+        return changed if all(value == first for value in others) else None
+
+    def hub(self, problem: Problem) -> Problem:
+        """A star whose leaves mostly share a label. Symmetric normalisation lifts its centre above 1."""
+        n, first = problem.nodes, self.random.randrange(problem.classes)
+        labels = [None, *((first + k) % problem.classes for k in range(1, problem.classes)), *[first] * n]
+        star = problem.but({"edges": [[0, v] for v in range(1, n)], "labels": labels[:n]})
+        return star if self.scope.supports(star) else problem
 
     def nodes(self, classes: int, progress: float, long: bool) -> int:
         if long:
@@ -208,7 +265,10 @@ class Draw:
             sign = -1 if self.discrete and self.sometimes(0.3, "negative-lambda") else 1
             return {"lambda": number(sign * abs(random.choice(self.nudged(_LAMBDAS))))}
         if not takes("pi") and not takes("mu"):
-            return {"alpha": number(random.choice(_ALPHAS))} if takes("alpha") else {}
+            fields: dict[str, Any] = {"alpha": number(random.choice(_ALPHAS))} if takes("alpha") else {}
+            if takes("predictions"):
+                fields["predictions"] = [shares(random.choices([1, 2, 3, 9], k=classes)) for _ in range(n)]
+            return fields
         certain = self.sometimes(0.2, "certainties")
         chances = self.nudged(_CHANCES) + (_numbers("0 1 0 1 0 1 0 1") if certain else [])
 

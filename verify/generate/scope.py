@@ -17,17 +17,24 @@ def _has_certainties(problem: Problem) -> bool:
     )
 
 
+def _has_tiny_probabilities(problem: Problem) -> bool:
+    rates = [Fraction(problem[name]) / problem.nodes for name in "ab" if name in problem]
+    return any(0 < Fraction(p) < Fraction(1, 1000) for row in problem.get("pi", [rates]) for p in row)
+
+
 FEATURES: dict[str, Callable[[Problem], object]] = {
     "weights": lambda p: any(weight != 1 for _, _, weight in p.edges),
     "fractional-weights": lambda p: any(weight.denominator != 1 for _, _, weight in p.edges),
     "negative-weights": lambda p: any(weight < 0 for _, _, weight in p.edges),
     "zero-weights": lambda p: any(weight == 0 for _, _, weight in p.edges),
+    "large-weights": lambda p: sum(abs(weight) for _, _, weight in p.edges) >= 2**31,
     "negative-lambda": lambda p: Fraction(p.get("lambda", 0)) < 0,
     "many-classes": lambda p: p.get("classes", 2) > 2,
     "sizes": lambda p: "sizes" in p,
     "labels": lambda p: (p.y >= 0).any(),
     "edge-labels": lambda p: len(p.get("mu", ())) > 1,
     "certainties": _has_certainties,
+    "tiny-probabilities": _has_tiny_probabilities,
     "self-loops": lambda p: any(u == v for u, v, _ in p.edges),
     "no-edges": lambda p: not any(row.keys() - {i} for i, row in enumerate(p.neighbours)),
     "isolated-nodes": lambda p: not all(row.keys() - {i} for i, row in enumerate(p.neighbours)),

@@ -59,7 +59,7 @@ def _keeping(problem: Problem, nodes: list[int]) -> Iterator[Problem]:
     smaller, n = problem.renumbered(nodes), problem.nodes
     # The same edge probabilities.
     smaller = smaller.but({x: number(Fraction(problem[x]) * len(nodes) / n) for x in "ab" if x in problem})
-    if "sizes" not in problem:
+    if "sizes" not in problem or problem.model.ranges:  # Ranges often still fit.
         yield smaller
         return
     for first in range(problem.classes):
@@ -102,7 +102,7 @@ def _fewer_edges(problem: Problem) -> Iterator[Problem]:
 def _fewer_classes(problem: Problem) -> Iterator[Problem]:
     for gone in range(problem.classes) if problem.get("classes", 0) > 2 else ():
         smaller = problem.renamed([k for k in range(problem.classes) if k != gone])
-        if "sizes" in smaller:
+        if "sizes" in smaller and not problem.model.ranges:
             smaller["sizes"][0] += problem["sizes"][gone]
         if "gamma" in smaller:
             smaller["gamma"] = shares(map(Fraction, smaller["gamma"]))
@@ -147,6 +147,9 @@ def _plainer(problem: Problem) -> Iterator[Problem]:
             for parts in ([1] * len(law), *([round(share * total) for share in law] for total in (4, 10))):
                 if math.lcm(*(share.denominator for share in law)) > sum(parts):
                     yield problem.but({name: shares(parts)})
+    for i in range(min(problem.nodes, _SINGLY)) if "predictions" in problem else ():
+        rows = problem["predictions"]
+        yield problem.but({"predictions": [*rows[:i], shares([1] * problem.classes), *rows[i + 1 :]]})
     for j, row in enumerate(problem.get("pi", ())):
         for k in range(j + 1):
             for value in _simpler(row[k])[3:]:

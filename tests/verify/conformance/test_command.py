@@ -21,6 +21,12 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="commands are ch
 LPSBM = shlex.join([sys.executable, "-m", "lpsbm.verify"])
 SOLVER = Path(__file__).parents[3] / "examples" / "solver.js"
 HALVES = "print(json.dumps({'solutions': [[i % 2 for i in range(p['nodes'])]]}), flush=True)"
+BEST = (
+    "import itertools as t, fractions as f; n = p['nodes'];"
+    "cut = lambda s: sum(f.Fraction([*x, 1][0]) for u, v, *x in p['edges'] if (u in s) != (v in s));"
+    "s = min(t.combinations(range(n), n // 2), key=cut);"
+    "print(json.dumps({'solutions': [[int(i in s) for i in range(n)]]}), flush=True)"
+)
 
 
 def child(*body):
@@ -57,8 +63,8 @@ def test_the_javascript_example(task):
         ("true", Verdict.CRASHED, "status 0"),
         ("echo oops >&2; exit 7", Verdict.CRASHED, "status 7 before it answered: oops"),
         ("kill -9 $$", Verdict.CRASHED, "SIGKILL"),
-        (child("i < 2 or sys.exit()", HALVES), Verdict.CRASHED, "depends on chance or on earlier problems"),
-        (child("p['nodes'] < 3 or p['label']", HALVES), Verdict.CRASHED, "crashed:KeyError"),
+        (child("i < 2 or sys.exit()", BEST), Verdict.CRASHED, "depends on chance or on earlier problems"),
+        (child("p['nodes'] < 3 or p['label']", BEST), Verdict.CRASHED, "crashed:KeyError"),
         ("yes", Verdict.GARBAGE, "'y"),
         ("cat /dev/zero", Verdict.GARBAGE, ""),
         ("yes ''", Verdict.GARBAGE, "floods"),
@@ -77,15 +83,15 @@ def test_the_javascript_example(task):
 )
 def test_a_misbehaving_child_gets_a_verdict(command, verdict, words):
     timeout = 0.25 if verdict is Verdict.TIMED_OUT else 20
-    outcome = check(command, "bisection", heuristic=True, cases=8, timeout=timeout)
+    outcome = check(command, "bisection", cases=8, timeout=timeout)
     assert (outcome.status, outcome.verdict) == ("failed", verdict)
     assert words in str(outcome)
     assert all(line.isprintable() for line in str(outcome).split("\n"))
 
 
 def test_noise_on_standard_error_and_blank_lines_do_no_harm():
-    noisy = child("sys.stderr.write('x' * 200_000)", "print()", HALVES)
-    assert check(noisy, "bisection", heuristic=True, cases=10).passed
+    noisy = child("sys.stderr.write('x' * 200_000)", "print()", BEST)
+    assert check(noisy, "bisection", cases=10).passed
 
 
 def test_a_child_that_reads_nothing_cannot_block_a_long_problem():
@@ -94,8 +100,8 @@ def test_a_child_that_reads_nothing_cannot_block_a_long_problem():
 
 
 def test_a_known_crash_does_not_end_the_check():
-    command = child("p['nodes'] % 2 or p['label']", HALVES)
-    assert check(command, "bisection", heuristic=True, cases=16, known={"crashed:*": "even graphs"}).passed
+    command = child("p['nodes'] % 2 or p['label']", BEST)
+    assert check(command, "bisection", cases=16, known={"crashed:*": "even graphs"}).passed
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands over a process that left its session")
@@ -104,8 +110,8 @@ def test_nothing_is_left_running(tmp_path):
     note = f"print(os.getpid(), file=open({str(pids)!r}, 'a'), flush=True)"
     daemon = f"i or os.fork() or (os.setsid(), {note}, time.sleep(600))"
     command = f"trap '' TERM HUP; sleep 600 & echo $! >> {shlex.quote(str(pids))}; "
-    command += child(daemon, f"while len(open({str(pids)!r}).readlines()) < 2: time.sleep(0.01)", HALVES)
-    assert check(command, "bisection", heuristic=True, cases=3).passed
+    command += child(daemon, f"while len(open({str(pids)!r}).readlines()) < 2: time.sleep(0.01)", BEST)
+    assert check(command, "bisection", cases=3).passed
     assert [alive(int(pid)) for pid in pids.read_text().split()] == [False, False]
 
 
@@ -128,13 +134,14 @@ def test_nothing_outlives_a_killed_check(tmp_path):
 @pytest.mark.parametrize(
     ("options", "code"),
     [
-        (["--heuristic"], 0),
+        (["--command", child(BEST)], 0),
+        (["--heuristic"], 1),
         ([], 1),
         (["--known", "wrong:*=a sketch"], 0),
-        (["--heuristic", "--known", "wrong:*=a sketch"], 1),
+        (["--command", child(BEST), "--known", "wrong:*=a sketch"], 1),
         (["--command", "./no-such-program"], 2),
         (["--lambda", "1"], 2),
-        (["--heuristic", "--budget", "1e-9"], 3),
+        (["--budget", "1e-9"], 3),
     ],
 )
 def test_exit_codes(options, code):

@@ -43,11 +43,11 @@ def large():
 @pytest.mark.parametrize(
     ("task", "parameters"), [("lp", {"lam": 0.5}), ("harmonic", {}), ("consistency", {"alpha": 0.9})]
 )
-def test_a_large_graph_needs_no_solver(own, large, task, parameters):
+def test_a_large_graph_is_compared_in_floats(own, large, task, parameters):
     outcome = check(own.solve, task, problems=[problem_on(task, *large, **parameters)])
     assert outcome.passed
-    assert {"fixed point", "renumber", "rename", "isolated node", "self-loop"} <= set(outcome.checks)
-    assert outcome.verdict is Verdict.CONSISTENT
+    assert {"scores", "renumber", "rename", "isolated node", "self-loop"} <= set(outcome.checks)
+    assert outcome.verdict is Verdict.CLOSE
 
 
 def test_the_oracle_tries_a_graph_past_brute_force():

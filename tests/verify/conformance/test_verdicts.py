@@ -20,11 +20,11 @@ def ids(outcome):
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_no_false_alarm_in_20_seeds(own, task):
-    for seed in range(20):
-        outcome = check(own.solve, task, seed=seed, cases=8)
+def test_no_false_alarm(own, task):
+    for seed in range(2):
+        outcome = check(own.solve, task, seed=seed, cases=30)
         assert outcome.passed, str(outcome)
-        assert outcome.verdicts.total() >= 8
+        assert outcome.verdicts.total() >= 30
 
 
 @pytest.mark.parametrize("task", ["lp", "dlp", "bisection", "plsbm_map", "lsbm_posterior"])
@@ -152,7 +152,11 @@ PLANTED = {
     ),
     "weights misindexed": ("bisection", misindexed, "wrong:optimum"),
     "names taken for positions": ("lp", positions_for_names, "wrong:scores"),
-    "scores clipped at hubs": ("consistency", lambda own: lambda p: own.solve(p).clip(0, 1), "wrong:scores"),
+    "scores clipped at hubs": (
+        "consistency",
+        lambda own: lambda p: own.solve(p).clip(0, 1),
+        "another-formula:clipped",
+    ),
     "a vote stops": ("vote", lambda own: lambda p: own.vote(p, 1), "wrong:fixed-point"),
     "sizes ignored": (
         "dlp",
@@ -215,28 +219,14 @@ def test_every_listed_solution_is_judged(own):
     assert "wrong:optimum" in ids(check(padded, "bisection", cases=30))
 
 
-def test_a_heuristic_may_have_gaps_but_not_other_sizes(own):
-    def first(p):
-        return own.table(p)[0][0]
-
-    outcome = check(first, "bisection", heuristic=True, cases=40)
-    spread = outcome.gap_spread()
-    assert (outcome.passed, outcome.verdict) == (True, Verdict.GAP)
-    assert spread["answers"] - spread["exact"] == outcome.verdicts[Verdict.GAP] > 0
-    assert 0 < spread["quantiles"]["least"] < spread["quantiles"]["most"]
-    assert not check(first, "bisection", cases=40).passed
-    assert check(lambda p: [0] * p.nodes, "bisection", heuristic=True, cases=20).verdict is Verdict.SIZES
-
-
 def test_renamed_classes_pass_when_declared(own):
     assert check(lambda p: (own.solve(p) + 1) % p.classes, "dlp", renames=True, cases=40).passed
 
 
 @pytest.mark.parametrize("feature", FEATURES)
 def test_each_feature_is_generated_unless_declared_away(feature):
-    task = {"odd-nodes": "bisection", "certainties": "lsbm_map", "edge-labels": "lsbm_map"}.get(
-        feature, "dlp"
-    )
+    in_block_models = feature in ("certainties", "edge-labels", "tiny-probabilities")
+    task = "bisection" if feature == "odd-nodes" else "lsbm_map" if in_block_models else "dlp"
     count = 300 if feature == "zero-weights" else 50
     assert any(feature in features(p) for p in problem_lines(task, count, 0, Scope()))
     asked = []

@@ -1,7 +1,12 @@
-"""Why answers are wrong. One answer fits many explanations, so an explanation must fit the whole run."""
+"""Why answers are wrong.
+
+One answer fits many explanations. So an explanation must fit the whole run, and must not fit junk.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from ..declaration import Declaration
 from ..judge import judge_class, judge_of
@@ -9,7 +14,8 @@ from ..judge.answers import Answer
 from ..judge.base import Mistake
 from ..judge.scores import Scores
 from ..verdicts import Judgement, Verdict
-from .mistakes import mistaken_judge, mistakes
+from .controls import rejects_junk
+from .mistakes import mistaken_judge, suspects
 from .truncation import Truncation, misses
 
 EVIDENCE = 3
@@ -21,18 +27,26 @@ Explanation = Callable[[Answer, Judgement], Judgement]
 
 
 def diagnose(declared: Declaration, answers: Sequence[Answer]) -> Explanation:
+    exactly = replace(declared, heuristic=False, max_gap=None)
+
     def judged(answer: Answer) -> bool:
         return answer.readable and judge_of(answer.problem, declared).solvable
 
     def fits(mistake: Mistake, answer: Answer) -> bool:
-        judge = mistaken_judge(mistake, answer.problem, replace(declared, heuristic=False))
+        judge = mistaken_judge(mistake, answer.problem, exactly)
         return judge is None or judge.accepts(answer.bare())
+
+    def explains(mistake: Mistake) -> bool:
+        # A slip may well be blind to a feature, but a formula may not.
+        judging = partial(mistaken_judge, mistake, declared=exactly)
+        fitting = all(fits(mistake, answer) for answer in wrong + right)
+        return fitting and rejects_junk(judging, exactly, wrong + right, blind=mistake.formula)
 
     wrong = [answer for answer in answers if judged(answer) and answer.verdict in _MISTAKEN]
     right = [answer for answer in answers if judged(answer) and answer.verdict.passes]
-    telling = [a for a in wrong[: 20 * EVIDENCE] if not judge_of(a.problem, declared).accepts(a.bare())]
-    suspects = mistakes(declared.task) if len(telling) >= EVIDENCE else []
-    found = next((mistake for mistake in suspects if all(fits(mistake, a) for a in wrong + right)), None)
+    telling = (answer for answer in wrong if not judge_of(answer.problem, declared).accepts(answer.bare()))
+    enough = len(list(islice(telling, EVIDENCE))) == EVIDENCE
+    found = next(filter(explains, suspects(declared)), None) if enough else None
     missed = [answer for answer in wrong if any(map(misses, answer.judgements))]
     truncation = Truncation(declared, missed, right) if judge_class(declared.task) is Scores else None
 
@@ -43,11 +57,14 @@ def diagnose(declared: Declaration, answers: Sequence[Answer]) -> Explanation:
             return truncation(answer, judgement) if truncation and missed else judgement
         if not fits(found, answer):
             return judgement
-        verdict, lead = (
-            (Verdict.FORMULA, "It computes") if found.formula else (judgement.verdict, "In every answer,")
-        )
+        if found.formula:
+            return judgement._replace(
+                verdict=Verdict.FORMULA,
+                detail=f"{judgement.detail}. It computes {found.text}",
+                cause=found.name,
+            )
         return judgement._replace(
-            verdict=verdict, detail=f"{judgement.detail}. {lead} {found.text}", cause=found.name
+            detail=f"{judgement.detail}. In every answer, {found.text}", cause=found.name
         )
 
     return explain

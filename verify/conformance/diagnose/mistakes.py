@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lpsbm.solvers import InputError
+from lpsbm.solvers.models.propagation import Consistency
 from lpsbm.solvers.tasks import Problem, find_task
 
 from ...generate.numbers import number, shares
@@ -20,6 +21,7 @@ from ..judge.base import Judge, Mistake
 from ..judge.marginals import Marginals
 from ..judge.optima import Optima
 from ..verdicts import Judgement, Verdict
+from .controls import BLINDS
 
 Builder = Callable[[Problem, Declaration], Judge]
 
@@ -36,6 +38,46 @@ def mistakes(name: str) -> list[Mistake]:
         if any(set(needed.split()) <= traits for needed in where.split(","))
     ]
     return [*judge_class(task.name).mistakes, *shared]
+
+
+def suspects(declared: Declaration) -> Iterator[Mistake]:
+    """The task's mistakes, and then Correct and Smooth in each of its usual settings."""
+    yield from mistakes(declared.task)
+    task = find_task(declared.task)
+    if not issubclass(task.model, Consistency):
+        return
+    given = task.takes("predictions")
+    lead = (
+        "Correct and Smooth"
+        if given
+        else "Correct and Smooth from even predictions: the task correct_and_smooth"
+    )
+    switches = [False, True]
+    for steps, scale, clips, random_walk, adds_loops in product(
+        dict.fromkeys([declared.steps, None, 50, 10, 20]),
+        dict.fromkeys([declared.scale, None, 1]),
+        switches,
+        switches,
+        switches,
+    ):
+        settings = {
+            "steps": steps,
+            "scale": scale,
+            "clips": clips,
+            "random_walk": random_walk,
+            "adds_loops": adds_loops,
+        }
+        words = [
+            f"`{name}`" if value is True else f"`{name}` {value}" for name, value in settings.items() if value
+        ]
+        text = f"{lead}, with {', '.join(words)}" if words else f"{lead}, to the limit"
+        build = _posing(_with_predictions, start="labels", **settings)
+        yield Mistake("conventions" if given else "correct-and-smooth", text, build, formula=True)
+
+
+def _with_predictions(problem: Problem) -> dict[str, Any]:
+    even = [shares([1] * problem.classes)] * problem.nodes
+    return {"task": "correct_and_smooth", "predictions": problem.get("predictions", even)}
 
 
 def mistaken_judge(mistake: Mistake, problem: Problem, declared: Declaration) -> Judge | None:
@@ -79,7 +121,7 @@ def _as_consistency(times: int) -> Builder:
     return _posing(change)
 
 
-class _NodeByNode(Judge):
+class _NodeByNode(Optima):
     """Each node's most probable class, given as the most probable assignment."""
 
     def expected(self) -> Line:
@@ -90,13 +132,17 @@ class _NodeByNode(Judge):
         best = table >= table.max(axis=1, keepdims=True) - 1e-9
         return {"solutions": list(map(list, product(*(np.flatnonzero(row).tolist() for row in best))))}
 
+    def right_lines(self) -> Iterable[Line]:
+        line = self.expected()
+        return [{"solutions": [z]} for z in line.get("solutions", ())] or [line]
+
     def judge(self, answer: Answer) -> Iterator[Judgement]:
         given = [] if answer.solutions is None else answer.solutions.tolist()
         allowed = self.expected().get("solutions", [])
         yield _whether(bool(given) == bool(allowed) and all(z in allowed for z in given))
 
 
-class _JointMode(Judge):
+class _JointMode(Marginals):
     """The most probable assignment, given as marginals of 0 and 1."""
 
     def expected(self) -> Line:
@@ -121,7 +167,6 @@ _REVERSED = _posing(lambda p: {"alpha": number(1 - Fraction(p["alpha"]))})
 _UNSIGNED = _posing(lambda p: {"lambda": number(abs(Fraction(p["lambda"])))})
 _ORDERED, _UNORDERED = _posing(lambda _: {"pairs": "ordered"}), _posing(lambda _: {"pairs": "unordered"})
 _COUNTED, _LEFT_OUT = _posing(lambda p: _diagonal(p, "unordered")), _posing(lambda p: _diagonal(p, "ordered"))
-_ONE_KIND = _posing(lambda p: {"mu": [1], "nu": [1], "edges": [[u, v, 0] for u, v, _ in p.edges]})
 _WEIGHTED = "any-edges, nonnegative-edges"
 
 # A row is a name, the tasks that it suits, its judge and its words. A task is told by its name, its kind, its
@@ -132,7 +177,7 @@ _FORMULAS: list[tuple[str, str, Builder, str]] = [
     ("equation-1", "lp_printed", _DOUBLED, "Eq. 1, in which each edge counts twice: the task lp"),
     (
         "harmonic",
-        "lambda scores, alpha scores",
+        "lambda scores, consistency",
         _HARMONIC,
         "the harmonic function, which clamps the labels: the task harmonic",
     ),
@@ -157,6 +202,27 @@ _FORMULAS: list[tuple[str, str, Builder, str]] = [
         _posing(keeps_loops=True),
         "the formula with self-loops as edges; declare `keeps_loops`",
     ),
+    (
+        "clips",
+        "alpha scores",
+        _posing(clips=True),
+        "the formula with each step clipped to [0, 1]; declare `clips`",
+    ),
+    ("clipped", "consistency", _posing(clipped=True), "the scores clipped to [0, 1]; declare `clipped`"),
+    (
+        "resets",
+        "alpha scores",
+        _posing(resets=True),
+        "the formula with its labeled rows reset at each step; declare `resets`",
+    ),
+    (
+        "random-walk",
+        "alpha scores",
+        _posing(random_walk=True),
+        "the formula with D⁻¹A; declare `random_walk`",
+    ),
+    ("symmetric", "harmonic", _posing(symmetric=True), "the formula with D^-½ A D^-½; declare `symmetric`"),
+    ("loops-added", "alpha scores", _posing(adds_loops=True), "the formula with A + I; declare `adds_loops`"),
     ("clamped", "lambda optimum", _scaled(Fraction(1, 10**60)), "the cut with clamped labels"),
     ("ordered-pairs", "pi", _ORDERED, "the likelihood over ordered pairs, always"),
     ("unordered-pairs", "pi", _UNORDERED, "the likelihood over unordered pairs, always"),
@@ -177,21 +243,22 @@ _FORMULAS: list[tuple[str, str, Builder, str]] = [
     ("joint-map", "posterior", _JointMode, "the joint MAP, not each node's marginal"),
     (
         "renamed",
-        "optimum",
+        "optimum, labels vote",
         _posing(renames=True),
-        "the optimum with its classes renumbered; declare `renames`",
+        "the answer with its classes renumbered; declare `renames`",
     ),
 ]
 _SLIPS: list[tuple[str, str, Builder, str]] = [
-    ("weights-ignored", _WEIGHTED, _weighed(lambda _: 1), "weights are ignored"),
+    ("edges-ignored", "optimum, posterior, scores, vote", _posing(BLINDS["edges"]), "the edges are ignored"),
+    ("weights-ignored", _WEIGHTED, _posing(BLINDS["weights"]), "weights are ignored"),
     ("weights-truncated", _WEIGHTED, _weighed(int), "weights are cut to integers"),
     ("signs-ignored", "any-edges", _weighed(abs), "the signs of the weights are ignored"),
     ("maximised", "any-edges", _weighed(Fraction.__neg__), "the cut is maximised"),
     ("lambda-unsigned", "lambda optimum", _UNSIGNED, "the sign of λ is ignored"),
     ("sizes-ignored", "sizes", _posing(lambda _: {"sizes": None}), "the sizes are ignored"),
-    ("labels-ignored", "sizes", _posing(lambda _: {"labels": None}), "the labels are ignored"),
+    ("labels-ignored", "sizes", _posing(BLINDS["labels"]), "the labels are ignored"),
     ("labels-trusted", "pi alpha", _posing(lambda _: {"alpha": 1}), "α is taken to be 1"),
     ("prior-ignored", "gamma", _posing(lambda p: {"gamma": shares([1] * p.classes)}), "γ is ignored"),
-    ("edge-labels-ignored", "mu", _ONE_KIND, "the labels of the edges are ignored"),
+    ("edge-labels-ignored", "mu", _posing(BLINDS["edge-labels"]), "the labels of the edges are ignored"),
     ("laws-swapped", "mu", _posing(lambda p: {"mu": p["nu"], "nu": p["mu"]}), "μ and ν are swapped"),
 ]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lpsbm.solvers import InputError
 from lpsbm.solvers.models.fields import Ints, integer, items, quote, rational
 from lpsbm.solvers.tasks import Problem
 
@@ -47,8 +48,8 @@ class Answer:
         return replace(self, figures={})
 
 
-def read_solutions(problem: Problem, value: object, *, partial: bool = False) -> Ints:
-    """If `partial`, a node may have no class."""
+def read_solutions(problem: Problem, value: object, *, partial: bool = False, named: bool = True) -> Ints:
+    """If `partial`, a node may have no class. Unless `named`, a class may have any number."""
     rows = np.array(
         [
             [
@@ -59,8 +60,7 @@ def read_solutions(problem: Problem, value: object, *, partial: bool = False) ->
         ]
     )
     unknown = rows < (NO_CLASS if partial else 0)
-    # A method that finds communities may number them as it likes.
-    if problem.spec.takes("classes") or not partial:
+    if named:
         unknown |= rows >= problem.classes
     for s, i in np.argwhere(unknown)[:1].tolist():
         detail = f"node {i} has the class {rows[s, i]}, but the classes are 0 to {problem.classes - 1}"
@@ -105,7 +105,16 @@ def read_figure(problem: Problem, value: object, name: str) -> Any:
     if name == "count":
         return integer(value, name, 0, 10**4000)
     if name == "complete":
-        return value is True
+        if not isinstance(value, bool):
+            raise InputError(f"complete: expected true or false, got {quote(value)}")
+        return value
+    if name == "evidence":
+        return rational(value, name)
+    if name == "together":
+        rows = items(value, name, problem.nodes, "node")
+        return np.array(
+            [[read_float(x, name) for x in items(row, name, problem.nodes, "node")] for row in rows]
+        )
     if name == "argmax":
         return [
             [integer(k, name, 0, problem.classes - 1) for k in (row if isinstance(row, list) else [row])]

@@ -1,12 +1,14 @@
 """What every judge does. A new kind of task is a subclass of `Judge`, and a line in `JUDGES`."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from random import Random
 from typing import ClassVar, NamedTuple
 
 from lpsbm.solvers import InputError
 from lpsbm.solvers.models.fields import quote
-from lpsbm.solvers.tasks import Problem
+from lpsbm.solvers.tasks import Problem, Task
 
 from ...generate.lines import is_small, problem_lines
 from ...generate.shrinking import shrink
@@ -14,8 +16,12 @@ from ..declaration import Declaration
 from ..verdicts import Judgement, NoAnswer, Verdict, crash
 from .answers import Answer, Line, read_figure, read_solutions, read_table
 
-MAX_TRIED, PATIENCE = 200, 3.0
-"""The oracle tries a user's own problem of up to so many nodes, for so many seconds."""
+PATIENCE = 3.0
+"""The seconds for which the oracle tries a user's own problem."""
+REMARKS = ("status", "message", "engine", "warning", "notes")
+"""The fields of an answer that state nothing about the problem."""
+_NOTHING = (0, "0", -math.inf, "-inf", "-Infinity")
+"""What a count, an evidence or its logarithm is when there is no answer."""
 
 
 class Mistake(NamedTuple):
@@ -35,7 +41,7 @@ class Judge(ABC):
     table: ClassVar[str | None] = None
     """The field that holds a number for each node and class, if the answer has one."""
     states: ClassVar[tuple[str, ...]] = ("solutions",)
-    """The fields of an answer that are judged."""
+    """The fields of an answer that are judged. An answer that states any other is rejected."""
     partial: ClassVar[bool] = False
     """Whether a solution may leave a node without a class."""
     options: ClassVar[tuple[str, ...]] = ()
@@ -50,9 +56,26 @@ class Judge(ABC):
     """A line for the summary of every check."""
     mistakes: ClassVar[Sequence[Mistake]] = ()
     """Those that are particular to this kind of task."""
+    junk_names: ClassVar[tuple[str, ...]] = ("random",)
+    """The keys of `junk`."""
 
     def __init__(self, problem: Problem, declared: Declaration) -> None:
         self.problem, self.declared = problem, declared
+
+    @classmethod
+    def allows(cls, task: Task, option: str) -> bool:
+        """Whether an implementation of this task may declare the option."""
+        return option in cls.options
+
+    @classmethod
+    def is_graded(cls, declared: Declaration) -> bool:
+        """Whether answers may have gaps, and must then beat chance."""
+        return declared.heuristic and "max_gap" in cls.options
+
+    @classmethod
+    def essentials(cls) -> list[str]:
+        """The fields that make an answer, as against the figures beside them."""
+        return [name for name in cls.states if name in (cls.table, "solutions")] or list(cls.states)
 
     @classmethod
     def problems(cls, declared: Declaration, count: int, seed: int) -> Iterator[Problem]:
@@ -64,6 +87,11 @@ class Judge(ABC):
     def solvable(self) -> bool:
         """Whether the exact answer is sure to come at once."""
         return is_small(self.problem)
+
+    @property
+    def named_classes(self) -> bool:
+        """Whether the classes of a solution must have the problem's numbers."""
+        return True
 
     @property
     def time_limit(self) -> float | None:
@@ -79,8 +107,19 @@ class Judge(ABC):
 
     def right_lines(self) -> Iterable[Line]:
         """Each line that a right implementation might give."""
-        line = self.expected()
-        return [{"solutions": [z]} for z in line["solutions"]] if "solutions" in line else [line]
+        return [self.expected()]
+
+    def example(self) -> Line:
+        """One right answer, in every form that an answer can take."""
+        return next(iter(self.right_lines()))
+
+    def guess(self, random: Random) -> Line:
+        """A well-formed answer that knows nothing. A judge defines this or `junk`."""
+        raise NotImplementedError
+
+    def junk(self, random: Random) -> dict[str, Line]:
+        """Well-formed answers that must not pass, by name."""
+        return {"random": self.guess(random)}
 
     def answer(self, line: object) -> Answer:
         """What came, read but not yet judged. It raises `NoAnswer` if that is no answer to this problem."""
@@ -89,17 +128,23 @@ class Judge(ABC):
         status = line.get("status") or "solved"
         if status == "error":
             raise crash(f"it answered with an error: {str(line.get('message'))[:300]}")
-        if status == "undefined" and getattr(self.problem.model, "logarithmic", False):
-            return Answer(self.problem, line, undefined=True)
-        if status == "undefined":
+        if status == "undefined" and not getattr(self.problem.model, "logarithmic", False):
             detail = f"it says undefined, but {self.problem.task} always has an answer"
             raise NoAnswer(Verdict.WRONG, detail, "undefined")
-        if status not in ("solved", "stopped"):
+        if status not in ("solved", "stopped", "undefined"):
             raise NoAnswer(Verdict.GARBAGE, f"status: {quote(status)} is not the status of an answer line")
+        given = {name: value for name, value in line.items() if value not in (None, [])}
+        stated = [name for name in given if name not in REMARKS]
         try:
-            answer = self.read({name: value for name, value in line.items() if value not in (None, [])})
+            answer = Answer(self.problem, line, undefined=True) if status == "undefined" else self.read(given)
         except InputError as error:
             raise NoAnswer(Verdict.GARBAGE, str(error)) from None
+        for name in stated:
+            if name not in self.states:
+                detail = f"it states {quote(name)}, which is no field of an answer to {self.problem.task}"
+                raise NoAnswer(Verdict.GARBAGE, detail, "unknown-field")
+            if answer.undefined and name != "complete" and given[name] not in _NOTHING:
+                raise NoAnswer(Verdict.WRONG, f"it says undefined, and yet states {name}", "undefined")
         answer.line, answer.stopped = line, status == "stopped"
         return answer
 
@@ -110,14 +155,15 @@ class Judge(ABC):
             if name == self.table:
                 answer.table = read_table(problem, line[name], name)
             elif name == "solutions":
-                answer.solutions = read_solutions(problem, line[name], partial=self.partial)
+                answer.solutions = read_solutions(
+                    problem, line[name], partial=self.partial, named=self.named_classes
+                )
             else:
                 answer.figures[name] = read_figure(problem, line[name], name)
         if answer.table is None and answer.solutions is None:
             if line.get("status") == "stopped":
                 raise NoAnswer(Verdict.EARLY, "it says that it stopped, and gives no answer")
-            wanted = [name for name in self.states if name in (self.table, "solutions")]
-            raise InputError(f"the answer holds no {' and no '.join(wanted)}")
+            raise InputError(f"the answer holds no {' and no '.join(self.essentials())}")
         return answer
 
     @abstractmethod
@@ -128,6 +174,10 @@ class Judge(ABC):
         """The checks that need no solver."""
         return iter(())
 
+    def against_chance(self, answer: Answer) -> Iterator[Judgement]:
+        """For a heuristic on a user's own problem: a failure if it is clearly no better than a guess."""
+        return iter(())
+
     def accepts(self, answer: Answer) -> bool:
         return all(judgement.verdict.passes for judgement in self.judge(answer))
 
@@ -135,6 +185,6 @@ class Judge(ABC):
         """Whether this change to the problem, one of `RELATIONS`, must leave its answer as it is."""
         return False
 
-    def difference(self, first: Answer, second: Answer) -> str | None:
-        """How two answers to this problem disagree: "" if they do not, `None` if they cannot be compared."""
+    def difference(self, first: Answer, second: Answer) -> Judgement | None:
+        """Whether two answers to this problem agree, or `None` if they cannot be compared."""
         return None

@@ -1,6 +1,6 @@
 """Comparisons that several judges make."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from lpsbm.solvers.tasks import Problem
 
+from ..declaration import Declaration
 from ..verdicts import Judgement, Verdict
 from .answers import Answer, Floats
 
-ONE_UNDEFINED = "only one of the two answers is undefined"
+NEAR_CHANCE = 0.7
+"""On a user's own problem, a heuristic may have this share of the gap of a random guess."""
 
 
 def at_fault(wrong: NDArray[np.bool_]) -> tuple[int, ...]:
@@ -40,13 +42,36 @@ def labels_kept(problem: Problem, answer: Answer, tolerance: float) -> Judgement
     return Judgement("labels kept", Verdict.RIGHT)
 
 
-def compare(check: str, observed: Floats, expected: Floats, tolerance: float) -> Judgement:
+def compare(check: str, observed: Floats, expected: Floats, tolerance: float | Floats) -> Judgement:
     errors = abs(observed - expected).max(axis=1)
-    worst, error = int(errors.argmax()), float(errors.max())
-    if error <= tolerance:
-        return Judgement(check, Verdict.CLOSE if error else Verdict.RIGHT)
+    worst = int((errors - tolerance).argmax())
+    error = float(errors[worst])
+    if (errors <= tolerance).all():
+        return Judgement(check, Verdict.CLOSE if errors.any() else Verdict.RIGHT)
     detail = f"node {worst} has {short(observed[worst])}, not {short(expected[worst])}: off by {error:.2g}"
     return Judgement(check, Verdict.WRONG, detail, at_fault(errors > tolerance), error)
+
+
+def within_limit(failure: Judgement, declared: Declaration) -> Judgement:
+    """What a miss is for a heuristic: a gap, unless it is past the limit that was declared."""
+    assert failure.gap is not None
+    if declared.max_gap is None or failure.gap <= declared.max_gap:
+        return failure._replace(verdict=Verdict.GAP)
+    return failure._replace(
+        verdict=Verdict.WIDE, detail=f"{failure.detail}. The limit is {declared.max_gap:g}"
+    )
+
+
+def misnamed(argmax: list[list[int]], best: NDArray[np.bool_], table: Floats) -> Iterator[str]:
+    for i, stated in enumerate(argmax):
+        if not stated or not best[i, stated].all():
+            yield f"its argmax of node {i} is {stated}, but that node has {short(table[i])}"
+
+
+def one_undefined(first: Answer, second: Answer) -> Judgement | None:
+    if first.undefined == second.undefined:
+        return None
+    return Judgement("answers", Verdict.WRONG, "only one of the two answers is undefined")
 
 
 def figure(name: str, observed: float, expected: float, tolerance: float) -> str:

@@ -1,106 +1,58 @@
-"""The linear formulas of label propagation. Each is the iteration G ← AG + B with A ≥ 0, and its limit.
+"""The scores that a linear formula gives under the conventions that an implementation declares."""
 
-lp           f_i ← (y_i + 2λ Σ_j w_ij f_j) / (1 + 2λ d_i), Yamaguchi and Hayashi's Eq. 1
-lp_printed   the same with λ in place of 2λ, their Eq. 2
-harmonic     f_i ← Σ_j w_ij f_j / d_i on unlabeled nodes (Zhu, Ghahramani and Lafferty)
-consistency  F ← αSF + (1 − α)Y (Zhou, Bousquet, Lal, Weston and Schölkopf)
-
-With F = D^½ G, the last has a rational A too. The roots are rounded down by less than 2⁻⁸⁰ of their size.
-A score is a sum of terms ≥ 0, each with one quotient of two roots: its relative error is below `ERROR`.
-"""
-
-import math
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lpsbm.solvers.exact.linear import solve_linear
+from lpsbm.solvers.clock import Clock
+from lpsbm.solvers.exact.iteration import Conventions, Iteration
+from lpsbm.solvers.exact.propagation import fits_fractions
+from lpsbm.solvers.limits import TIME_LIMIT
+from lpsbm.solvers.models.energy import Table
 from lpsbm.solvers.tasks import Problem
 
 from ..declaration import Declaration
 from .answers import Floats
 
-Table = NDArray[Any]
+EXACT_STEPS = 5
+"""More steps than this are taken in floats."""
+MAX_SCALE = 1_000
+"""Correct and Smooth leaves an error unscaled where its scale would be larger."""
 
-ERROR = Fraction(1, 2**79)
+
+def conventions(problem: Problem, declared: Declaration) -> Conventions:
+    loops = {u: weight for u, v, weight in problem.edges if u == v} if declared.keeps_loops else {}
+    if declared.adds_loops:
+        loops = {i: loops.get(i, Fraction(0)) + 1 for i in range(problem.nodes)}
+    symmetric = False if declared.random_walk else declared.symmetric or None
+    return Conventions(loops, symmetric, declared.resets, (0, 1) if declared.clips else None)
 
 
-class Iteration:
-    def __init__(self, problem: Problem, keeps_loops: bool) -> None:
-        self.problem, n = problem, problem.nodes
-        self.symmetric, self.clamped = "alpha" in problem, not {"alpha", "lambda"} & set(problem)
-        self.y = (problem.y[:, None] == np.arange(problem.classes)).astype(int).astype(object)
-        self.arcs: list[tuple[int, int, Fraction]] = []
-        """The entries of A."""
-        self.roots = np.full((n, 1), Fraction(1))
-        kept = np.full((n, 1), Fraction(1))
-        for i, around in enumerate(problem.neighbours):
-            row = {j: weight for j, weight in around.items() if j != i or keeps_loops}
-            degree = sum(row.values(), Fraction(0))
-            if self.clamped:
-                share = 1 / degree if problem.reached[i] and not self.y[i].any() else Fraction(0)
-            elif self.symmetric:
-                alpha, self.roots[i] = Fraction(problem["alpha"]), _root(degree or Fraction(1))
-                share, kept[i] = alpha / (degree or 1), (1 - alpha) / self.roots[i]
-            else:
-                coupling = Fraction(problem["lambda"]) * (2 if problem.task == "lp" else 1)
-                kept[i] = 1 / (1 + coupling * degree)
-                share = coupling * kept[i, 0]
-            self.arcs += [(i, j, share * weight) for j, weight in row.items() if share]
-        self.b: Table = self.y * kept
+def declared_scores(problem: Problem, declared: Declaration) -> tuple[Table, Floats]:
+    """The scores, in fractions where those are cheap, and a bound on the error of each row."""
+    model, ways = problem.model, conventions(problem, declared)
+    if "predictions" in problem:
+        scores, errors = _correct_and_smooth(problem, declared, ways)
+    else:
+        exact = fits_fractions(model) and not declared.clips and (declared.steps or 0) <= EXACT_STEPS
+        scores, errors = _run(Iteration(model, ways, exact=exact), declared)
+    if declared.normalised:
+        sums = abs((scores.clip(0, 1) if declared.clipped else scores).sum(axis=1, keepdims=True)).astype(
+            float
+        )
+        errors = np.divide((model.classes + 1) * errors, sums, out=errors.copy(), where=sums > 0)
+    if declared.centred:
+        errors = errors + errors.mean()
+    return finished(scores, declared), errors
 
-    def limit(self) -> Table:
-        matrix = np.eye(len(self.b), dtype=int).astype(object)
-        for i, j, entry in self.arcs:
-            matrix[i, j] -= entry
-        return np.asarray(np.array(solve_linear(matrix.tolist(), self.b.tolist())) * self.roots)
 
-    def after(self, steps: int, start: str) -> Table:
-        """In integers over one denominator, since reducing fractions would take most of the time."""
-        first = self._start(start) / self.roots
-        scale = math.lcm(*(entry.denominator for _, _, entry in self.arcs))
-        denominator = math.lcm(*(x.denominator for x in (*first.flat, *self.b.flat)))
-        whole = np.frompyfunc(int, 1, 1)
-        g, b = (np.asarray(whole(x * denominator)) for x in (first, self.b))
-        arcs = [(i, j, int(entry * scale)) for i, j, entry in self.arcs]
-        for _ in range(steps):
-            before, b = g, b * scale
-            g = b.copy()
-            for i, j, entry in arcs:
-                g[i] += entry * before[j]
-        return np.asarray(g * (self.roots / (denominator * scale**steps)))
-
-    def path(self, steps: int, start: str, *, renormalised: bool = False) -> Floats:
-        """The scores after 1, 2, … steps, in floats."""
-        a, b, roots = np.zeros((len(self.b),) * 2), self.b.astype(float), self.roots.astype(float)
-        for i, j, entry in self.arcs:
-            a[i, j] = entry
-        path, g = np.empty((steps, *b.shape)), self._start(start).astype(float) / roots
-        for t in range(steps):
-            g = path[t] = normalised(a @ g + b) if renormalised else a @ g + b
-            if t % 16 == 15 and (abs(g - path[t - 1]) <= 1e-13 * g).all():
-                path[t:] = g
-                break
-        return np.asarray(path * roots)
-
-    def residual(self, scores: Floats) -> Floats:
-        """For each node, a floor under the largest error of any score, from how far one step moves it."""
-        roots = self.roots.astype(float)
-        arcs = np.array(self.arcs, float).reshape(-1, 3)
-        i, j = arcs[:, :2].T.astype(int)
-        entries = arcs[:, 2:] * roots[i] / roots[j]
-        moved, norms = self.b.astype(float) * roots - scores, np.ones_like(roots)
-        np.add.at(moved, i, entries * scores[j])
-        np.add.at(norms, i, entries)
-        return np.asarray((abs(moved) / norms).max(axis=1))
-
-    def _start(self, start: str) -> Table:
-        if start == "half":
-            unlabeled, used = ~self.y.any(axis=1).astype(bool), self.y.any(axis=0).astype(bool)
-            return np.asarray(self.y + (unlabeled[:, None] & used) * np.array(Fraction(1, 2)))
-        return np.asarray(self.y * int(start == "labels"))
+def first_scores(y: Table, start: str) -> Table:
+    """Where the steps begin, given the labels Y."""
+    if start == "half":
+        unlabeled, used = ~y.astype(bool).any(axis=1, keepdims=True), y.astype(bool).any(axis=0)
+        return np.asarray((2 * y + (unlabeled & used)) / 2)
+    return y if start == "labels" else 0 * y
 
 
 def normalised(scores: Table) -> Table:
@@ -110,9 +62,33 @@ def normalised(scores: Table) -> Table:
 
 def finished(scores: Table, declared: Declaration) -> Table:
     """With what the implementation does to the scores at the end."""
+    scores = scores.clip(0, 1) if declared.clipped else scores
     scores = normalised(scores) if declared.normalised else scores
     return scores - scores.sum(axis=-2, keepdims=True) / scores.shape[-2] if declared.centred else scores
 
 
-def _root(x: Fraction) -> Fraction:
-    return Fraction(math.isqrt(x.numerator * x.denominator << 162), x.denominator << 81)
+def _run(iteration: Iteration, declared: Declaration) -> tuple[Table, Floats]:
+    if declared.steps is None:
+        return iteration.limit(Clock(TIME_LIMIT))
+    return iteration.after(declared.steps, first_scores(iteration.y, declared.start))
+
+
+def _correct_and_smooth(problem: Problem, declared: Declaration, ways: Conventions) -> tuple[Floats, Floats]:
+    """Spread the predictor's errors on the labeled nodes, add them to its predictions, and spread those."""
+    model, predictions, labeled = problem.model, problem.floats("predictions"), problem.y[:, None] >= 0
+    y = problem.y[:, None] == np.arange(problem.classes)
+    missed = np.where(labeled, y - predictions, 0)
+    automatic = declared.scale is None
+    correcting = replace(ways, resets=not automatic, clips=(-1, 1) if ways.clips and automatic else None)
+    spread, errors = _run(Iteration(model, correcting, exact=False, source=missed), declared)
+    scales = np.full_like(errors, 1 if automatic else declared.scale)
+    if automatic:  # Each node's correction is as large as the mean error on a labeled node.
+        wanted, sizes = abs(missed).sum() / max(1, labeled.sum()), abs(spread).sum(axis=1, keepdims=True)
+        np.divide(wanted, sizes, out=scales, where=MAX_SCALE * sizes > wanted)
+        # The scale jumps at its limit, so rounding may put an implementation on either side.
+        errors = np.where(abs(MAX_SCALE * sizes - wanted) < 1e-3 * wanted, np.inf, errors)
+    guesses = np.where(labeled, y, predictions + scales * spread)
+    smoothing = Iteration(model, ways, exact=False, source=guesses)
+    scores, own = _run(smoothing, declared)
+    inherited = ((model.classes + 1) * abs(scales) * errors + 1e-14 * abs(guesses).max()) / smoothing.roots
+    return scores, own + inherited.max() * smoothing.roots

@@ -1,7 +1,9 @@
 """The posterior tasks."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from random import Random
 
 import numpy as np
 
@@ -9,24 +11,31 @@ from lpsbm.solvers import Posterior, posterior
 
 from ..verdicts import Judgement, Verdict
 from .answers import Answer, Line
-from .base import MAX_TRIED, Judge
+from .base import Judge
 from .comparing import (
-    ONE_UNDEFINED,
+    NEAR_CHANCE,
     at_fault,
     compare,
     figure,
     figures,
     has_pins,
     labels_kept,
+    misnamed,
+    one_undefined,
     short,
     undefined,
+    within_limit,
 )
+
+_LEAST_LOG = -700
+"""A probability with a smaller logarithm may be 0 as a float."""
 
 
 class Marginals(Judge):
     table = "marginals"
-    states = ("marginals", "log_evidence")
-    options = ("heuristic",)
+    states = ("marginals", "log_evidence", "evidence", "argmax", "together")
+    options = ("heuristic", "max_gap")
+    junk_names = ("constant", "random", "reversed")
     listable = True
 
     @cached_property
@@ -34,12 +43,33 @@ class Marginals(Judge):
         return posterior(self.problem.model, time_limit=self.time_limit)
 
     def attempt(self) -> bool:
-        return self.problem.nodes <= MAX_TRIED and self.exact.status != "stopped"
+        return self.exact.status != "stopped"
 
     def expected(self) -> Line:
         exact = self.exact if self.time_limit else posterior(self.problem.model, time_limit=None, exact=True)
-        line = exact.fields()
-        return {name: value for name, value in line.items() if name != "engine"}
+        return {name: value for name, value in exact.fields().items() if name != "engine"}
+
+    def right_lines(self) -> Iterable[Line]:
+        return [self.exact.fields()]
+
+    def junk(self, random: Random) -> dict[str, Line]:
+        n, k = self.problem.nodes, self.problem.classes
+        tables = {
+            "constant": np.ones((n, k)),
+            "random": np.array([random.random() for _ in range(n * k)]).reshape(n, k),
+        }
+        if self.solvable and self.exact.marginals is not None:
+            tables["reversed"] = 1 + 1e-9 - np.asarray(self.exact.marginals, float)
+        y = self.problem.y[:, None]
+        pinned = (y >= 0) & has_pins(self.problem)
+        return {
+            name: {
+                "marginals": np.where(
+                    pinned, y == np.arange(k), table / table.sum(axis=1, keepdims=True)
+                ).tolist()
+            }
+            for name, table in tables.items()
+        }
 
     def alone(self, answer: Answer) -> Iterator[Judgement]:
         if (table := answer.table) is None:
@@ -51,30 +81,59 @@ class Marginals(Judge):
         if nodes := at_fault(lawless):
             detail = f"node {nodes[0]} has {short(table[nodes[0]])}, which is no probability law"
             yield Judgement("marginals", Verdict.WRONG, detail, nodes)
+        if "argmax" in answer.figures:
+            best = table >= table.max(axis=1, keepdims=True) - 2 * tolerance
+            yield figures(misnamed(answer.figures["argmax"], best, table))
 
     def judge(self, answer: Answer) -> Iterator[Judgement]:
         exact, declared = self.exact, self.declared
-        if answer.table is None or exact.marginals is None or exact.log_evidence is None:
+        yield from (basics := list(self.alone(answer)))
+        if answer.table is None or exact.marginals is None:
             yield undefined("marginals", exact.status == "solved", answer, declared.heuristic)
             return
-        yield from (basics := list(self.alone(answer)))
         if not all(judgement.verdict.passes for judgement in basics):
             return
         judgement = compare("marginals", answer.table, np.asarray(exact.marginals, float), declared.tolerance)
         if declared.heuristic:
-            verdict = judgement.verdict if judgement.verdict.passes else Verdict.GAP
-            yield Judgement("marginals", verdict, gap=judgement.gap or 0)
-            return
+            judgement = (
+                judgement._replace(gap=0) if judgement.verdict.passes else within_limit(judgement, declared)
+            )
         yield judgement
-        if judgement.verdict.passes and (stated := answer.figures.get("log_evidence")) is not None:
-            yield figures([figure("log_evidence", stated, exact.log_evidence, declared.tolerance)])
+        if judgement.verdict.passes and answer.figures.keys() - {"argmax"}:
+            yield figures(self._misstated(answer))
+
+    def against_chance(self, answer: Answer) -> Iterator[Judgement]:
+        if answer.table is None or self.exact.marginals is None:
+            return
+        truth = np.asarray(self.exact.marginals, float)
+        chance, own = (((table - truth) ** 2).sum(axis=1) for table in (1 / truth.shape[1], answer.table))
+        # Only where most nodes are all but certain is an even guess clearly bad.
+        if chance.mean() > 0.3 and own.sum() > NEAR_CHANCE * chance.sum():
+            detail = f"its squared error is {own.sum():.3g}, and that of even marginals is {chance.sum():.3g}"
+            yield Judgement("beats chance", Verdict.WEAK, detail, at_fault(own > chance))
 
     def promises(self, relation: str) -> bool:
         return relation != "isolated node"  # Its missing edges are evidence.
 
-    def difference(self, first: Answer, second: Answer) -> str | None:
+    def difference(self, first: Answer, second: Answer) -> Judgement | None:
         if self.declared.heuristic:
             return None
         if first.table is None or second.table is None:
-            return None if first.undefined == second.undefined else ONE_UNDEFINED
-        return compare("marginals", second.table, first.table, 2 * self.declared.tolerance).detail
+            return one_undefined(first, second)
+        return compare("marginals", second.table, first.table, 2 * self.declared.tolerance)
+
+    def _misstated(self, answer: Answer) -> Iterator[str]:
+        stated, tolerance, truth = answer.figures, self.declared.tolerance, self.exact.log_evidence
+        assert truth is not None
+        if "log_evidence" in stated:
+            yield figure("log_evidence", stated["log_evidence"], truth, tolerance)
+        if "evidence" in stated and (stated["evidence"] or truth > _LEAST_LOG):
+            top, bottom = stated["evidence"].as_integer_ratio()
+            logarithm = math.log(top) - math.log(bottom) if top > 0 else -math.inf
+            yield figure("logarithm of the evidence", logarithm, truth, tolerance)
+        if "together" in stated:
+            pairs = posterior(self.problem.model, time_limit=self.time_limit, together=True).together
+            if pairs is None:
+                yield "it states together, which the oracle cannot compute for this problem"
+            elif detail := compare("figures", stated["together"], np.asarray(pairs, float), tolerance).detail:
+                yield f"in together, {detail}"

@@ -57,10 +57,9 @@ def relate(judge: Judge, first: Answer, variant: Variant, second: Answer) -> Ite
         back.table = second.table[variant.nodes][:, variant.classes]
     if second.solutions is not None and not judge.partial:
         back.solutions = np.argsort(variant.classes)[second.solutions[:, variant.nodes]]
-    change = judge.difference(first, back)
-    if change:
-        yield Judgement(
-            variant.check, Verdict.WRONG, f"when {variant.text}, {change}", variant=variant.problem
-        )
-    elif change is not None:
-        yield Judgement(variant.check, Verdict.RIGHT)
+    if judgement := judge.difference(first, back):
+        if judgement.verdict.passes:
+            yield Judgement(variant.check, Verdict.RIGHT)
+        else:
+            detail = f"when {variant.text}, {judgement.detail}"
+            yield judgement._replace(check=variant.check, detail=detail, variant=variant.problem)

@@ -121,7 +121,10 @@ class _Child:
             if self.stdout not in self.open:
                 raise crash(self.how_it_ended())
             if (left := deadline - time.monotonic()) <= 0:
-                raise NoAnswer(Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s{self.why_silent()}")
+                why = self.why_silent()
+                raise NoAnswer(
+                    Verdict.TIMED_OUT, f"no answer came in {seconds:.3g} s{why}", "buffered" if why else ""
+                )
             self.pump(left)
 
     def pump(self, seconds: float) -> None:
