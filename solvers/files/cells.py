@@ -6,7 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,9 @@ from ..errors import InputError
 from ..models.fields import Ints
 
 _MASKS = np.array([256**size - 1 for size in range(9)], "<u8")
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_ODD = _MIX = np.uint64(0x9E3779B97F4A7C15)
+_BLOCK = 2**18
+"""Bytes that are cut at a time, so that the work stays in the processor's cache."""
 
 
 class Cells(NamedTuple):
@@ -23,8 +25,8 @@ class Cells(NamedTuple):
     """Each distinct text once. The first is the empty text."""
     codes: NDArray[np.int32]
     """A position in `texts` for each cell, row after row."""
-    widths: Ints
-    lines: Ints
+    widths: NDArray[Any]
+    lines: NDArray[Any]
 
 
 def cut(text: str, delimiter: str) -> Cells:
@@ -59,48 +61,90 @@ def _by_csv(text: str, delimiter: str) -> Cells:
 
 
 def _by_numpy(text: str, delimiter: str) -> Cells | None:
-    """Cut by sorting hashes, which is several times as fast as `csv`. `None` if the text needs `csv`."""
-    data = f"\n{text}\n{'':\0<8}".encode()  # Line 0 puts the empty text first.
-    octets = np.frombuffer(data, np.uint8)
-    (starts,) = ((octets == ord(delimiter)) | (octets == ord("\n"))).nonzero()
-    sizes, last = np.diff(starts, prepend=-1) - 1, octets[starts] == ord("\n")
-    starts -= sizes
-    if delimiter == " " and not (kept := last | (sizes > 0)).all():
-        starts, sizes, last = starts[kept], sizes[kept], last[kept]
-    if b'"' in data:
+    """Cut by hashing cells, which is several times as fast as `csv`. `None` if the text needs `csv`."""
+    data = text.encode() + b"\n\0\0\0\0\0\0\0\0"  # Cells are loaded 8 bytes at a time.
+    most = data.count(delimiter.encode()) + data.count(b"\n") + 1
+    numbering, texts = _Numbering(most), [""]
+    codes, first_starts, first_sizes = np.empty(most, np.int32), np.zeros(most, int), np.zeros(most, int)
+    widths, begin, count, longest = [], 0, 0, 0
+    while begin < len(data) - 8:
+        end = data.index(b"\n", min(begin + _BLOCK, len(data) - 9)) + 1
+        if (spans := _spans(data, begin, end, delimiter)) is None:
+            return None
+        starts, sizes, closes_line = spans
+        keys = np.zeros(len(starts), np.uint64)
+        for cells, piece in _pieces(data, starts, sizes):
+            keys[cells] = (keys[cells] ^ keys[cells] >> 29) * _ODD + piece
+        found, new = numbering.add(keys)
+        first_starts[found[new]], first_sizes[found[new]] = starts[new], sizes[new]
+        if len(new):
+            slices = map(slice, starts[new].data, (starts[new] + sizes[new]).data)
+            texts += b"\n".join(map(data.__getitem__, slices)).decode().split("\n")
+        # A cell of up to 8 bytes is its own hash. Once there are longer ones, two cells may share a hash.
+        longest = max(longest, sizes.max())
+        if longest > 8 and not _same(data, starts, sizes, first_starts[found], first_sizes[found]):
+            return None
+        codes[count : count + len(found)] = found
+        widths.append(np.diff(closes_line.nonzero()[0], prepend=-1).astype(np.int32))
+        begin, count = end, count + len(found)
+    lines = np.arange(1, sum(map(len, widths)) + 1, dtype=np.int32)
+    return Cells(texts, codes[:count], np.concatenate(widths), lines)
+
+
+def _spans(data: bytes, begin: int, end: int, delimiter: str) -> tuple[Ints, Ints, NDArray[np.bool_]] | None:
+    """Each cell's start and size, and whether it closes a line. `None` if quotes protect anything."""
+    octets = np.frombuffer(data, np.uint8)[begin:end]
+    (stops,) = ((octets == ord(delimiter)) | (octets == ord("\n"))).nonzero()
+    sizes, closes_line = np.diff(stops, prepend=-1) - 1, octets[stops] == ord("\n")
+    starts = stops - sizes
+    if delimiter == " " and not (kept := closes_line | (sizes > 0)).all():
+        starts, sizes, closes_line = starts[kept], sizes[kept], closes_line[kept]
+    if quotes := data.count(b'"', begin, end):
         quoted = (sizes > 1) & (octets[starts] == ord('"')) & (octets[starts + sizes - 1] == ord('"'))
-        if 2 * np.count_nonzero(quoted) != data.count(b'"'):
+        if 2 * np.count_nonzero(quoted) != quotes:
             return None
         starts, sizes = starts + quoted, sizes - 2 * quoted
-    if sizes.max() > 1000:
-        return None
-
-    keys = np.zeros(len(starts), np.uint64)
-    for cells, piece in _pieces(data, starts, sizes):
-        keys[cells] = (keys[cells] ^ keys[cells] >> 29) * _ODD + piece
-    codes, firsts = _numbered(keys)
-    spans = map(slice, starts[firsts].data, (starts[firsts] + sizes[firsts]).data)
-    pool = b"\n".join(map(data.__getitem__, spans))
-    if sizes.max() > 8:  # A shorter cell is its own hash. A longer one must equal the first with its hash.
-        places = np.cumsum(sizes[firsts] + 1) - sizes[firsts] - 1
-        pairs = zip(_pieces(data, starts, sizes), _pieces(pool + bytes(8), places[codes], sizes), strict=True)
-        if (sizes != sizes[firsts][codes]).any() or any((a != b).any() for (_, a), (_, b) in pairs):
-            return None
-    texts = pool.decode().split("\n")
-    widths = np.diff(last.nonzero()[0], prepend=-1)
-    return Cells(texts, codes, widths, np.arange(len(widths)))
+    return None if sizes.max() > 1000 else (starts + begin, sizes, closes_line)
 
 
-def _numbered(keys: NDArray[np.uint64]) -> tuple[NDArray[np.int32], Ints]:
-    """Each key's number, in the order of first occurrence, and where each number first occurs."""
-    order = keys.argsort()
-    keys = keys[order]
-    (runs,) = np.append(True, keys[1:] != keys[:-1]).nonzero()
-    firsts = np.minimum.reduceat(order, runs)
-    ranking, ranks, codes = firsts.argsort(), np.empty(len(runs), np.int32), np.empty(len(keys), np.int32)
-    ranks[ranking] = np.arange(len(runs))
-    codes[order] = ranks.repeat(np.diff(runs, append=len(keys)))
-    return codes, firsts[ranking]
+class _Numbering:
+    """A hash table with linear probing that numbers many keys at once. The key 0 has the number 0."""
+
+    def __init__(self, most: int) -> None:
+        self.keys, self.count = np.zeros(most, np.uint64), 1
+        self.slots = np.zeros(0, np.int32)
+
+    def add(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.int32], Ints]:
+        """Each key's number, and one place of each key that is new."""
+        old, needed = self.count, self.count + len(keys)
+        if 2 * needed > len(self.slots):
+            self.slots = np.full(2 << needed.bit_length(), -1, np.int32)
+            self._find(0, old)
+        self.keys[old:needed] = keys
+        slots = self._find(old, needed)
+        (new,) = (self.slots[slots] == np.arange(old, needed)).nonzero()
+        self.count += len(new)
+        self.keys[old : self.count] = keys[new]
+        self.slots[slots[new]] = np.arange(old, self.count)
+        return self.slots[slots], new
+
+    def _find(self, start: int, stop: int) -> Ints:
+        """The slot of each of these `keys`. One that has none takes the first that is free."""
+        keys, mask = self.keys[start:stop], len(self.slots) - 1
+        slots = ((keys ^ keys >> 32) * _MIX >> 64 - mask.bit_length()).astype(np.int64)
+        waiting = np.arange(len(keys))
+        while len(waiting):
+            tried = slots[waiting]
+            free = self.slots[tried] < 0
+            self.slots[tried[free]] = start + waiting[free]
+            waiting = waiting[self.keys[self.slots[tried]] != keys[waiting]]
+            slots[waiting] = (slots[waiting] + 1) & mask
+        return slots
+
+
+def _same(data: bytes, starts: Ints, sizes: Ints, other_starts: Ints, other_sizes: Ints) -> bool:
+    pairs = zip(_pieces(data, starts, sizes), _pieces(data, other_starts, sizes), strict=True)
+    return np.array_equal(sizes, other_sizes) and all(np.array_equal(a, b) for (_, a), (_, b) in pairs)
 
 
 def _pieces(data: bytes, starts: Ints, sizes: Ints) -> Iterator[tuple[Ints | slice, NDArray[np.uint64]]]:

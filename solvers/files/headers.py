@@ -105,8 +105,8 @@ def _is_edge(table: Table, i: int) -> bool | None:
     numbers = [is_numeric([cell]) or cell in MISSING for cell in row]
     if len(row) == 1:  # It may count the nodes, or be one of them.
         return None if numbers[0] or _recurs(table, i, slice(2)) else False
-    if not row[0]:
-        return False
+    if not row[0]:  # pandas leaves its corner blank. Any other numbers are an edge that lacks an end.
+        return all(numbers[1:]) and row[1:3] != ["0", "1"]
     if not len(below) or _is_familiar(table, i):
         return True
     above_numbers = any(not number and _numbers_below(table, i, j) for j, number in enumerate(numbers[:3]))

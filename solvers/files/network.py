@@ -115,7 +115,7 @@ def simplify(
         notes += alike(list(dict.fromkeys(labels)), "edge labels")
 
     graph = Graph.of_arrays(nodes, groups.ends, numerators, denominator)
-    merged, loops = len(groups.order) - len(groups.ends), len(listing.ends) - len(groups.order)
+    merged, loops = len(groups.new) - len(groups.ends), len(listing.ends) - len(groups.new)
     return Network(
         graph, listing.nodes, listing.node_columns, labels, weight_column, listing.arcs, merged, loops, notes
     )
@@ -127,14 +127,21 @@ class _Groups:
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
         u, v = listing.ends.T
-        keys = np.minimum(u, v) * len(listing.nodes) + np.maximum(u, v)
-        (proper,) = (u != v).nonzero()
-        self.order = proper[keys[proper].argsort()]
-        keys = keys[self.order]
+        self.keys = np.minimum(u, v)
+        self.keys *= len(listing.nodes)
+        self.keys += np.maximum(u, v)
+        self.proper = u != v
+        keys = self.keys[self.proper]
+        keys.sort()
         self.new = np.ones(len(keys), bool)
         self.new[1:] = keys[1:] != keys[:-1]
         self.ends = np.empty((np.count_nonzero(self.new), 2), np.int64)
         np.divmod(keys[self.new], len(listing.nodes), *self.ends.T)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The edges, group by group. Only values need it, and it costs more than the groups themselves."""
+        return self.proper.nonzero()[0][self.keys[self.proper].argsort()]
 
     def merge(self, values: NDArray[Any], how: Repeats | None) -> NDArray[Any]:
         (starts,) = self.new.nonzero()

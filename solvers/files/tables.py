@@ -133,10 +133,17 @@ def parse(text: str, delimiter: str | None = None) -> Table:
             f"but a table may have at most {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
         )
     cells = np.zeros((len(widths), width), np.int32)
-    cells[np.arange(width) < widths[:, None]] = codes
+    cells[np.arange(width, dtype=np.int32) < widths[:, None]] = codes
     while cells.shape[1] > 2 and not cells[:, 0].any():
         cells = cells[:, 1:]
-    return Table(cells, np.array([None, *texts[1:]], object), lines, delimiter, comments)[cells.any(axis=1)]
+    distinct = np.fromiter(texts, object, len(texts))
+    distinct[0] = None
+    filled = cells[:, 0] > 0
+    filled[~filled] = cells[~filled].any(axis=1)
+    # A slice copies nothing, and will do if the empty rows are all at the top and the bottom.
+    start = int(filled.argmax())
+    block = slice(start, start + np.count_nonzero(filled))
+    return Table(cells, distinct, lines, delimiter, comments)[block if filled[block].all() else filled]
 
 
 def split(line: str, delimiter: str) -> list[str]:
@@ -151,11 +158,13 @@ def is_numeric(cells: Sequence[str]) -> bool:
 
 def _without_comments(text: str) -> tuple[str, list[tuple[int, str]]]:
     """The text with each comment's line left empty, and the comments by line."""
-    if not any(mark in text for mark in "#%`"):
+    last = max(map(text.rfind, "#%`"))
+    if last < 0:
         return text, []
-    parts = _COMMENT.split("\n" + text)
+    end = text.find("\n", last) + 1 or len(text)
+    parts = _COMMENT.split("\n" + text[:end])
     lines = np.cumsum([part.count("\n") + 1 for part in parts[:-1:2]], dtype=int).tolist()
-    return "\n".join(parts[::2])[1:], list(zip(lines, parts[1::2], strict=True))
+    return "\n".join(parts[::2])[1:] + text[end:], list(zip(lines, parts[1::2], strict=True))
 
 
 def _delimiter(text: str) -> str:

@@ -98,7 +98,7 @@ def alike(names: Sequence[object], what: str) -> list[str]:
     """
     seen: dict[object, object] = {}
     for name in names if len(names) <= 10_000 else ():
-        text = "".join(str(name).casefold().split())
+        text = "".join(normalize("NFKC", str(name)).casefold().split()).removesuffix(".")
         first = seen.setdefault(Decimal(text) if _DECIMAL.fullmatch(text) else text, name)
         if first is not name:
             return [f"{quote(first)} and {quote(name)} are two {what}, since names stay as typed"]

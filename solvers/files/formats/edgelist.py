@@ -152,9 +152,9 @@ def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Int
         np.minimum.at(keys, codes.ravel(), np.arange(codes.size))
         keys = keys[used]
     used = used[keys.argsort(kind="stable")]
-    numbers = np.zeros(len(body.texts), np.int32)
+    numbers = np.zeros(len(body.texts), np.int64)
     numbers[used] = np.arange(len(used))
-    return body.texts[used].tolist(), numbers[codes].astype(np.int64)
+    return body.texts[used].tolist(), numbers[codes]
 
 
 def _check_names(body: Table, nodes: list[str], ends: Ints) -> None:

@@ -47,7 +47,9 @@ _KNOWN = [
         "load it with numpy.load, and pass its matrix or its edge_index from Python",
         rb"PK\x03\x04.*\.npy",
     ),
-    Foreign("an archive", "unpack it first", rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar"),
+    Foreign(
+        "an archive", "unpack it first", rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar *\0"
+    ),
     Foreign("gzip data", "end its name with .gz", rb"\x1f\x8b"),
     Foreign("bzip2 data", "end its name with .bz2", rb"BZh\d1AY"),
     Foreign("xz data", "end its name with .xz", rb"\xfd7zXZ"),
@@ -74,7 +76,7 @@ _KNOWN = [
     Foreign(
         "DOT",
         "convert it with Graphviz: gv2gml FILE > new.gml",
-        opening=r"(?i)(\s*+(//|#).*+|\s*+/\*(?s:.*?)\*/)*+\s*(strict\s+)?(di)?graph\b[^\n{]*\s*\{",
+        opening=r"(?i)(\s*+(//|#).*+|\s*+/\*(?s:.*?)\*/)*+\s*(strict\s+)?(di)?graph\b[^\n{]*+\s*\{(?![}'])",
     ),
     Foreign("UCINET DL", _igraph("Read_DL"), opening=r"(?i)\s*dl[\s,]+(n[rcm]?\s*=|format\s*=)"),
     Foreign("LGL", _igraph("Read_Lgl"), suffixes=(".lgl",)),

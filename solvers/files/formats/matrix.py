@@ -12,7 +12,7 @@ from ...models.fields import quote
 from ..headers import skipped
 from ..listing import Listing, positions
 from ..tables import HEAD, Table, is_numeric
-from ..text import ZERO
+from ..text import ZERO, option, some
 from ..words import MISSING, NODE_WORDS, end_columns, word
 from . import numbered
 from .readings import Fit, Layout, Reading
@@ -40,6 +40,10 @@ def square_readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
         raise InputError(
             f"an adjacency matrix is square, but this table has {len(table):,} rows of {table.width:,} cells"
         )
+    if not asked and all(fit is not Fit.CONFIRMED for _, fit in fits) and (flaw := _flaw(table)):
+        if fits:
+            flaw += f", or pass {option('format', 'matrix')} to go by the rows' names"
+        return [Reading("an adjacency matrix", {"format": "matrix"}, Fit.CONFIRMED, partial(_refuse, flaw))]
     return [
         Reading(
             "an adjacency matrix" + (" with a header" if grid.top else ""),
@@ -49,6 +53,28 @@ def square_readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
         )
         for grid, fit in fits
     ]
+
+
+def _flaw(table: Table) -> str | None:
+    """What is wrong with a table of numbers whose header names its rows, if it is one. It is no edge list."""
+    for i, top in enumerate(table.sample[:HEAD]):
+        below = table.sample[i + 1 :]
+        names = {name.casefold() for name in top if not _are_entries([name])}
+        if len(names) < max(3, len(top) - 1) or end_columns(top):
+            continue
+        cells = [cell for row in below[:HEAD] for cell in row]
+        words = [cell for cell in cells if not _are_entries([cell])]
+        if 2 * len(words) < len(cells) and len(names & set(map(str.casefold, words))) > 2:
+            strays = set(filter(None, top[1:])) ^ set(table[i + 1 :].column(0)) - {top[0]}
+            return (
+                f"line {table.lines[i]} looks like the header of an adjacency matrix, but it and the first "
+                f"column differ in {some(sorted(map(str, strays)), 3)}; give both the same names, once each"
+            )
+    return None
+
+
+def _refuse(message: str) -> Listing:
+    raise InputError(message)
 
 
 def _squares(table: Table) -> Iterator[_Grid]:
@@ -125,7 +151,7 @@ def _resembles_two_mode(body: Table) -> bool:
     """Numbers beside names that do not repeat, or too many columns or zeros for an edge list."""
     firsts, rest = [row[0] for row in body.sample], [cell for row in body.sample for cell in row[1:]]
     width = max(map(len, body.sample))
-    if width < 3 or 10 * sum(not _are_entries([cell]) for cell in rest) > len(rest):
+    if width < 3 or 4 * sum(not _are_entries([cell]) for cell in rest) > len(rest):
         return False
     if not any(_are_entries([name]) for name in firsts):
         return width > 4 or len(np.unique(body.cells[:, 0])) == len(body)

@@ -2,6 +2,7 @@
 
 import gzip
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -149,7 +150,9 @@ def test_names_stay_as_typed(load, text, nodes):
         (CHAIN + "Total 30\n", "line 31: 'Total' is a word below numbers"),
         ("9 4\n1 2 1\n2 3 1\n", "declares 4 edges, but the file has 2"),
         (",a,b,c\na,0,NA,1\nb,1,0,0\nc,1,0,0\n", "line 2: expected a number, or 0 for no edge"),
-        (",a,b,c,d\na,0,1,1,2\nb,1,0,0,3\nc,1,0,0,4\n", "'a' names a row and a column"),
+        (",a,b,c,d\na,0,1,1,2\nb,1,0,0,3\nc,1,0,0,4\n", "adjacency matrix, but .* differ in 'd'"),
+        (",a,b,c,club\na,0,1,1,x\nb,1,0,0,y\nc,1,0,0,x\n", "adjacency matrix, but .* differ in 'club'"),
+        ("\t1\n1\t2\n2\t3\n", "line 1: an edge needs two nodes"),
     ],
 )
 def test_a_doubt_names_its_cause_and_line(load, text, message):
@@ -197,8 +200,9 @@ def test_a_compressed_file_is_read(load, edges):
 @given(
     st.lists(st.sampled_from([*"ab7é, \n\t", "12345678", '"', '"a"', "€€€"]), max_size=40).map("".join),
     st.sampled_from(", \t"),
+    st.sampled_from([1, 9, 1000]),
 )
-def test_both_ways_to_cut_a_text_agree(text, delimiter):
+def test_both_ways_to_cut_a_text_agree(text, delimiter, block):
     def rows(found):
         codes, table = iter(found.codes), {}
         for line, width in zip(found.lines, found.widths, strict=True):
@@ -206,7 +210,8 @@ def test_both_ways_to_cut_a_text_agree(text, delimiter):
             table |= {line: row[: max(j for j, cell in enumerate(row) if cell) + 1]} if any(row) else {}
         return table
 
-    quick = cells._by_numpy(text, delimiter)
+    with patch.object(cells, "_BLOCK", block):
+        quick = cells._by_numpy(text, delimiter)
     assert rows(quick) == rows(cells._by_csv(text, delimiter)) if quick else '"' in text
 
 
@@ -262,3 +267,8 @@ def test_labels_find_the_node_that_prints_like_them(save):
 def test_a_doubt_about_labels_names_its_cause(save, text, message):
     with pytest.raises(InputError, match=message):
         read_labels(save(text), NODES)
+
+
+def test_a_long_list_keeps_every_name_apart(load, edges):
+    pairs = {(f"a{i}", f"person-{i * i % 20011}"): 1 for i in range(40_000)}
+    assert edges(load("".join(f"{u},{v}\n" for u, v in pairs))) == pairs
