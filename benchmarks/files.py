@@ -19,7 +19,7 @@ STYLES = {  # The opening, one edge, and the delimiter.
     "weights": ("source;target;weight\n", '"n{u}";"n{v}";{w}\n', ";"),
 }
 READERS = {  # Each ends with named nodes and a simple undirected graph.
-    "lpsbm": ("from lpsbm.solvers import read", "read(path, repeats='max')"),
+    "lpsbm": ("import bs4; from lpsbm.solvers import read", "read(path, repeats='max')"),
     "pandas + SciPy": (
         "import numpy as np, pandas as pd, scipy.sparse as sp",
         "t = pd.read_csv(path, sep=sep, dtype={0: str, 1: str}, keep_default_na=False)\n"

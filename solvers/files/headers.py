@@ -14,7 +14,7 @@ import numpy as np
 from ..models.fields import quote
 from .tables import HEAD, SAMPLE, Table, is_numeric, split
 from .text import option
-from .words import CLASS_WORDS, MISSING, NODE_WORDS, end_columns, word
+from .words import CLASS_WORDS, LETTERS, MISSING, NODE_WORDS, end_columns, word
 
 
 class Headed(NamedTuple):
@@ -116,7 +116,8 @@ def _is_edge(table: Table, i: int) -> bool | None:
         return True
     # Two names that no other row has are an edge only if most edges stand alone like that.
     alone = (np.bincount(below.ravel())[below] == 1).all(axis=1).mean() > 0.5
-    return True if alone and len(row) == table.width and word(row[0]) not in NODE_WORDS else None
+    worded = word(row[0]) in NODE_WORDS or row[:2] in LETTERS
+    return True if alone and len(row) == table.width and not worded else None
 
 
 def _may_be_header(table: Table, i: int) -> bool:
@@ -132,7 +133,7 @@ def _is_familiar(table: Table, i: int) -> bool:
     row = table.sample[i]
     words = [name for name in row[:2] if not is_numeric([name])]
     shapes = {_shape(name) for other in table.sample[i + 1 :] if other != row for name in other[:2]}
-    alike = "".join(row[:2]).lower() not in ("uv", "ij", "xy") and any(_shape(w) in shapes for w in words)
+    alike = row[:2] not in LETTERS and any(_shape(w) in shapes for w in words)
     return alike or (len(words) == 2 and _recurs(table, i, slice(2)))
 
 

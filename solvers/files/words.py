@@ -12,6 +12,8 @@ _NODES = "node id nodeid vertex vertexid name user userid person member actor ge
 _CLASSES = "label class community cluster group category club party block partition membership gt y"
 _IDS_AND_TIMES = "id edgeid key networkxkey time timestamp date year start end startopen endopen"
 END_WORDS = [tuple(pair.split()) for pair in _ENDS.split(",")]
+LETTERS = [["u", "v"], ["i", "j"], ["V1", "V2"]]
+"""These head the two ends as often as they name two nodes."""
 NODE_WORDS = {*_NODES.split(), *chain.from_iterable(END_WORDS), "fromnodeid"}
 CLASS_WORDS = {*_CLASSES.split(), "labels", "modularityclass"}
 WEIGHT_WORDS = {"weight", "weights", "edgeweight", "w", "wt", "value", "strength"}

@@ -14,7 +14,14 @@ def readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
         return []
     fit = Fit.WHOLE if asked else Fit.POSSIBLE
     body = table[1:] if layout.header else table
-    return [Reading("an adjacency list", {"format": "adjlist"}, fit, lambda: _read(body))]
+    return [
+        Reading(
+            "an adjacency list, with a node and its neighbours on each line",
+            {"format": "adjlist"},
+            fit,
+            lambda: _read(body),
+        )
+    ]
 
 
 def _resembles(table: Table) -> bool:

@@ -91,9 +91,15 @@ def _pairs(headed: Headed, layout: Layout) -> list[Pair]:
         return [(0, 1), (1, 2)]
     rows = body.cells[body.cells[:, 1] != body.cells[:, 2]]
     a, b, c = (np.bincount(rows[:, j], minlength=len(body.texts)) > 0 for j in range(3))
-    if len(rows) > 3 and (b & c).sum() / (b | c).sum() > max(0.5, 2 * (a & b).sum() / (a | b).sum()):
-        return [(0, 1), (1, 2)]  # The ends of edges share names, and these two columns share far more.
+    # The ends of edges share names. Ids do not repeat, and times are no names.
+    is_key = np.count_nonzero(a) == len(rows) or not (a & b).any()
+    if len(rows) > 3 and is_key and _overlap(b, c) > max(0.5, 2 * _overlap(a, b)):
+        return [(0, 1), (1, 2)]
     return [(0, 1)]
+
+
+def _overlap(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> float:
+    return np.count_nonzero(a & b) / np.count_nonzero(a | b)
 
 
 def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:

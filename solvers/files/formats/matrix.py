@@ -1,6 +1,6 @@
 """Matrices as text, with or without names: adjacency matrices, and two-mode tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ def _flaw(table: Table) -> str | None:
     for i, top in enumerate(table.sample[:HEAD]):
         below = table.sample[i + 1 :]
         names = {name.casefold() for name in top if not _are_entries([name])}
-        if len(names) < max(3, len(top) - 1) or end_columns(top):
+        if len(names) < max(3, len(top) - 1) or _heads_edges(top):
             continue
         cells = [cell for row in below[:HEAD] for cell in row]
         words = [cell for cell in cells if not _are_entries([cell])]
@@ -81,7 +81,8 @@ def _squares(table: Table) -> Iterator[_Grid]:
     if len(table) > table.cells.shape[1] + HEAD:
         return
     first = _first_numbers(table)
-    for start in range(first, min(first + 2, len(table))):  # A header may be numbers too.
+    below_words = first > 0 and len(table.sample[first - 1]) >= table.width - 1 > 1
+    for start in range(first, min(first + (1 if below_words else 2), len(table))):  # A header may be numbers.
         body, above = table[start:], table.sample[start - 1] if start else []
         n, width = len(body), body.filled[-1] + 1
         if len(above) == n + 1 and not above[0] and width <= n + 1:  # The last columns may be blank.
@@ -92,27 +93,35 @@ def _squares(table: Table) -> Iterator[_Grid]:
         top = above[-n:] if len(above) in (n, width) else []
         if len(set(top)) < len(top) or len(set(side)) < len(side) or not all(top + side):
             continue
-        if start == first or (top and (not side or set(side) == set(top))):
+        if start == first or _is_numbered_header(above, top, side):
             notes = skipped(table, start - 1 if top else start)
             yield _Grid(top, side, body.cells[:, width - n : width], body, notes)
+
+
+def _is_numbered_header(row: list[str], top: list[str], side: list[str]) -> bool:
+    """The first row of a symmetric matrix equals its first column too, but it seldom counts the nodes."""
+    if not "".join(top).isdecimal() or (side and set(side) != set(top)):
+        return False
+    counts = any(top == [str(first + i) for i in range(len(top))] for first in (0, 1))
+    return counts or len(row) == len(top) or not is_numeric(row[:1])
 
 
 def _fit(grid: _Grid) -> Fit | None:
     """A few edges make a square of numbers too, so a small square must look like an adjacency matrix."""
     n, texts, entries = len(grid.entries), grid.body.texts, grid.entries
-    if grid.top and set(grid.top) == set(grid.side) and (n > 3 or not is_numeric(grid.top)):
-        return Fit.CONFIRMED
     used = texts[np.unique(entries)]
+    if grid.top and set(grid.top) == set(grid.side) and (n > 3 or not is_numeric(grid.top)):
+        return Fit.CONFIRMED if _are_entries(set(used) & set(grid.top)) else None
     blanks_are_zeros = grid.top and grid.body.delimiter != " "
     if not _are_entries(used) or not (entries.all() or blanks_are_zeros):
         return None
     if grid.top and grid.side and set(grid.top) != set(grid.side):
-        return Fit.POSSIBLE if n > 3 and not end_columns(grid.top) else None
+        return Fit.POSSIBLE if n > 3 and not _heads_edges(grid.top) else None
     diagonal = set(texts[entries.diagonal()])
     symmetric = (entries == entries.T).all() and (n > 3 or len(diagonal) == 1)
     if all(map(_is_zero, diagonal)) or (n > 2 and (symmetric or _are_bits(used))):
         return Fit.CONFIRMED
-    if grid.top and not grid.side and end_columns(grid.top):
+    if grid.top and not grid.side and (_heads_edges(grid.top) or (n < 4 and is_numeric(grid.top))):
         return None
     named = grid.top and grid.side and n > 2
     zero_weight = n == 3 and any(map(_is_zero, texts[entries[:, -1]]))
@@ -140,7 +149,7 @@ def two_mode_readings(table: Table, layout: Layout, asked: bool) -> list[Reading
     numbered_header = not table.sample[first][0] or (layout.header and not first)
     start = first + 1 if numbered_header and layout.header is not False else first
     body, above = table[start:], table.sample[start - 1] if start and layout.header is not False else []
-    if not asked and (len(body) < 2 or end_columns(above) or not _resembles_two_mode(body)):
+    if not asked and (len(body) < 2 or _heads_edges(above) or not _resembles_two_mode(body)):
         return []
     what = "a two-mode table, whose rows and columns are different nodes"
     fit = Fit.WHOLE if asked else Fit.POSSIBLE
@@ -151,7 +160,8 @@ def _resembles_two_mode(body: Table) -> bool:
     """Numbers beside names that do not repeat, or too many columns or zeros for an edge list."""
     firsts, rest = [row[0] for row in body.sample], [cell for row in body.sample for cell in row[1:]]
     width = max(map(len, body.sample))
-    if width < 3 or 4 * sum(not _are_entries([cell]) for cell in rest) > len(rest):
+    inner = [cell for row in body.sample for cell in row[1 : max(3, width - 1)]]  # A remark may close a row.
+    if width < 3 or 10 * sum(not _are_entries([cell]) for cell in inner) > len(inner):
         return False
     if not any(_are_entries([name]) for name in firsts):
         return width > 4 or len(np.unique(body.cells[:, 0])) == len(body)
@@ -206,12 +216,16 @@ def _listing(grid: _Grid, entries: NDArray[np.int32], names: Sequence[str]) -> L
     return Listing(names, np.column_stack([u, v]), {"weight": weights}, lines=body.lines[u], notes=grid.notes)
 
 
+def _heads_edges(header: list[str]) -> bool:
+    return end_columns(header) is not None or "weight" in map(word, header)
+
+
 def _first_numbers(table: Table) -> int:
     """The first row that has only entries after its first cell."""
     return next((i for i, row in enumerate(table.sample[:HEAD]) if row[1:] and _are_entries(row[1:])), 0)
 
 
-def _are_entries(texts: Sequence[str | None] | NDArray[np.object_]) -> bool:
+def _are_entries(texts: Iterable[str | None]) -> bool:
     return all(not t or is_numeric([t]) or t in MISSING or t.lower() in _TRUTHS for t in texts)
 
 
@@ -219,5 +233,5 @@ def _is_zero(text: str | None) -> bool:
     return not text or bool(ZERO.fullmatch(text)) or text.lower() == "false"
 
 
-def _are_bits(texts: Sequence[str] | NDArray[np.object_]) -> bool:
+def _are_bits(texts: Iterable[str]) -> bool:
     return all(_is_zero(text) or text.lower() in ("1", "1.0", "true") for text in texts)

@@ -179,6 +179,7 @@ GML = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 %s ] ]"
         (",p,q,r\np,,TRUE,\nq,,,FALSE\nr\n", "p-q r"),
         (";p;q\np;0;1,5\nq;1,5;0\n", "p-q:3/2"),
         ("graph theory {}\n", "graph-theory"),
+        ("0 7 4 2\n7 0 5 7\n4 5 0 0\n2 7 0 0\n", "1-2:7 1-3:4 1-4:2 2-3:5 2-4:7"),
         ("4 2\n1 2 -3\n2 3 1\n", "1-2:-3 2-3 4"),
         ("c a path\np edge 4 2\ne 1 2\ne 2 3\n", "1-2 2-3 4"),
         ("p sp 2 2\na 1 2 5\na 2 1 5\n", "1-2:5"),
@@ -219,6 +220,7 @@ QUESTIONS = [  # A file, the cause, and the graph that each piece of advice give
     (GML % "value 3 strength 4", "more than one column", ["1-2:3", "1-2:4", "1-2"]),
     (gexf(WEIGHT, NODE, f"<attvalues>{CHANGING}</attvalues>"), "change over time", ["a-b:5", "a-b:2", "a-b"]),
     (",A,B,C,D\na,0,1,0,0\nb,1,0,0,0\nc,0,0,0,1\nd,0,0,1,0\n", "the same names", ["a-b c-d"]),
+    ("a b c\nb a c\nc a b\n", "neighbours", [None, "a-b a-c b-c"]),
     ("a b x\n", "expected a finite number", ["a-b"]),
 ]
 
