@@ -1,12 +1,14 @@
 """Numba, set up once for every kernel."""
 
+import pickle
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event, serialize
 
 from .clock import compiling
 
@@ -19,14 +21,42 @@ _SOURCES = [Path(__file__), _ROOT / "methods/gibbs.py", *sorted(_ROOT.glob("engi
 _STAMP = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
 
 
+class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """zlib notices damaged machine code, which would otherwise be run."""
+
+    def reduce(self, compiled: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(compiled)), 1)
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, except that a damaged file or a full disk only means compiling again."""
+
+    _impl_class = _Checksummed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # It reads the index too.
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, and keep the result on disk if anywhere is writable."""
     # Numba's cache misses a change to a callee in another file, but it goes by this name.
     function.__qualname__ += f"_{_STAMP:x}"
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
