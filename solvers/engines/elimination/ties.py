@@ -26,8 +26,8 @@ class Ways:
         self.per_class = len(self.parts[0])
         self.chunk = max(1, CHUNK // (self.per_class * len(join.offsets)))
 
-    def of(self, entries: Table) -> tuple[Ints, Ints, Ints]:
-        """As entries × ways: how far each way is above the entry, and what it takes from each part."""
+    def sources(self, entries: Table) -> tuple[Ints, Ints, Table]:
+        """As entries × ways: what each way takes from each part, and whether the sizes allow it at all."""
         join, sizes, (first, second), width = self.join, self.join.sizes, self.parts, self.table.shape[1]
         rows, columns = np.divmod(entries[:, None, None], width)
         high, low = np.divmod(columns + np.arange(len(join.offsets))[:, None] * width, join.length)
@@ -36,8 +36,13 @@ class Ways:
         places, present = sizes.find(join.parts[1].inside, rest)
         a = (a + np.arange(0, first.size, first.shape[1])).reshape(len(entries), -1)
         b = (b + places * second.shape[1]).reshape(a.shape)
+        return a, b, present.reshape(a.shape)
+
+    def of(self, entries: Table) -> tuple[Ints, Ints, Ints]:
+        """As entries × ways: how far each way is above the entry, and what it takes from each part."""
+        (first, second), (a, b, present) = self.parts, self.sources(entries)
         excess = np.add(first.take(a), second.take(b), dtype=np.int64) - self.table.take(entries)[:, None]
-        excess[~present.reshape(a.shape)] = NEVER
+        excess[~present] = NEVER
         return excess, a, b
 
 

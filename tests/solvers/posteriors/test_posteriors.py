@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lpsbm.solvers import Graph, Lsbm, Plsbm, posterior
-from lpsbm.solvers.engines.elimination import plan, tables
+from lpsbm.solvers.engines.elimination import plan, tables, ties
 from lpsbm.solvers.posteriors import bits, elimination, groups, sweep
 
 ORDINARY = [Fraction(i, 20) for i in (10, 1, 3, 7, 12, 19)]
@@ -57,6 +57,8 @@ def as_if_large(patch):
     patch.setattr(tables, "BLOCK", 8)
     patch.setattr(plan, "LEAF", 8)
     patch.setattr(elimination, "ENTRIES", 200)
+    patch.setattr(elimination, "FEW_PRODUCTS", 0)
+    patch.setattr(ties, "CHUNK", 8)
 
 
 @settings(max_examples=250)
