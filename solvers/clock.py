@@ -3,12 +3,14 @@
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from numbers import Real
+from typing import TypeVar
 
 from .errors import InputError
 
+Item = TypeVar("Item")
 Progress = Callable[[str], None]
 
 
@@ -84,6 +86,12 @@ class Clock:
         part.seconds = min(self.seconds, self.elapsed + seconds)
         return part
 
+    def extended(self, seconds: float) -> "Clock":
+        """A clock that runs out so much later."""
+        longer = copy(self)
+        longer.seconds += seconds
+        return longer
+
     def behind(self, gate: Gate) -> "Clock":
         """A clock that is paused while the gate is shut, and runs out when the gate is cancelled."""
         part = copy(self)
@@ -93,3 +101,9 @@ class Clock:
     def check(self) -> None:
         if not self.left:
             raise OutOfTime
+
+    def watch(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, with a `check` before each."""
+        for item in items:
+            self.check()
+            yield item

@@ -1,6 +1,6 @@
 """The literal definitions, in fractions, on every assignment. This engine never sees an energy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
@@ -15,12 +15,14 @@ MAX_NODES = 200
 def assignments(model: Model) -> Iterator[tuple[int, ...]]:
     """Every assignment that keeps the sizes, in lexicographic order."""
     if model.ranges is not None:
-        yield from _completions((), [0] * model.classes, model.ranges)
-        return
+        return _completions((), [0] * model.classes, model.ranges)
     if model.sizes is None:
-        yield from product(range(model.classes), repeat=model.graph.nodes)
-        return
-    z = [k for k, size in enumerate(model.sizes) for _ in range(size)]
+        return product(range(model.classes), repeat=model.graph.nodes)
+    return arrangements(model.sizes)
+
+
+def arrangements(sizes: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    z = [k for k, size in enumerate(sizes) for _ in range(size)]
     while True:
         yield tuple(z)
         pivot = next((i for i in reversed(range(len(z) - 1)) if z[i] < z[i + 1]), None)

@@ -45,6 +45,8 @@ class Cost(NamedTuple):
     likely: float = math.inf
     least: float = 0.0
     """It is not worth starting before the others have taken this long."""
+    share: float = 1.0
+    """Of the time that its estimate would earn it."""
 
     @property
     def certain(self) -> bool:

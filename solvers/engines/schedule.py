@@ -20,7 +20,7 @@ from ..models.fields import Ints
 from . import load, mincut
 from .interface import Cost, Found, Request
 
-AUTO = ("dolls", "buckets", "sweep", "elimination")
+AUTO = ("dolls", "buckets", "ilp", "annealing", "sweep", "twins", "elimination")
 """Those that plan in order to know their cost come last, so that they know how much is worth planning for."""
 OPENING = 0.04
 """Seconds for which the favourite runs alone."""
@@ -166,7 +166,9 @@ class _Schedule:
 
         def lag(name: str) -> tuple[bool, float]:
             used = self.runners[name].spent if name in self.runners else 0
-            return costs[name].least > spent, used * min(max(costs[name].likely, used), HOPELESS) ** 0.5
+            likely, least, share = costs[name]
+            # An estimate that has been outlived says that the problem is harder than it looked.
+            return least > spent, used / share * min(max(likely, 4 * used), HOPELESS) ** 0.5
 
         return min(costs, key=lag, default=None)
 

@@ -36,26 +36,20 @@ class Optimum:
     message: str | None = None
 
     def gap(self, z: Sequence[int]) -> Value:
-        """How much worse than the optimum `z` is, exactly. It need not be among the listed solutions."""
-        if self.status != "solved" or self.value is None:
-            raise InputError(f"there is no proved optimum to compare with: {self.message}")
-        row = self._row(z)
-        if not self._keeps_sizes(row):
-            raise InputError(f"assignment: it does not have the sizes {self.model.allowed.entries()}")
-        value: Any = self.model.score(row[None])[0]
+        """How much worse than `value` an assignment is, exactly. It need not be among the listed solutions.
+
+        When stopped, `value` is only the best found, so the gap is negative for a better assignment.
+        """
+        if self.value is None:
+            raise InputError(f"there is no value to compare with: {self.message}")
+        value: Any = self.model.score(checked_assignment(self.model, z, "assignment")[None])[0]
         gap: Value = (value - self.value) * self.model.sense
         return gap
 
     def is_optimal(self, z: Sequence[int]) -> bool:
-        return self._keeps_sizes(self._row(z)) and not self.gap(z)
-
-    def _row(self, z: Sequence[int]) -> Ints:
-        return indices(
-            items(z, "assignment", self.model.graph.nodes, "node"), "assignment", self.model.classes
-        )
-
-    def _keeps_sizes(self, row: Ints) -> bool:
-        return bool(self.model.allows(row[None])[0])
+        if self.status != "solved":
+            raise InputError(f"there is no proved optimum to compare with: {self.message}")
+        return bool(self.model.allows(_row(self.model, z, "assignment")[None])[0]) and not self.gap(z)
 
     def fields(self) -> dict[str, Any]:
         """The answer as the fields of an answer line."""
@@ -79,3 +73,15 @@ class Optimum:
                 "solutions": list(map(list, self.solutions)),
             }
         return line | {"engine": self.engine}
+
+
+def checked_assignment(model: Model, z: Sequence[int], name: str) -> Ints:
+    """A user's assignment as an array, if it has a class for each node and keeps the sizes."""
+    row = _row(model, z, name)
+    if not model.allows(row[None])[0]:
+        raise InputError(f"{name}: it does not have the sizes {model.allowed.entries()}")
+    return row
+
+
+def _row(model: Model, z: Sequence[int], name: str) -> Ints:
+    return indices(items(z, name, model.graph.nodes, "node"), name, model.classes)

@@ -1,7 +1,7 @@
 """The whole optimal set of a model. An engine proposes; the model's own scores decide."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -17,13 +17,9 @@ from ..models import Log, Model
 from ..models.energy import Energy
 from ..models.fields import Ints, integer, quote
 from ..models.model import Value
-from .answers import UNDEFINED, Assignment, Optimum
+from .answers import UNDEFINED, Assignment, Optimum, checked_assignment
 from .pricing import Pricing
 
-STOPPED = (
-    "the optimum was not proved within the limits; try a longer time limit, the engine auto, "
-    "a smaller graph, or an approximate method such as lp or vem"
-)
 _UNPRINTABLE = 10**MAX_DIGITS
 _CELLS_AT_ONCE = 2**20
 _GRACE = 0.3
@@ -36,9 +32,10 @@ def optimum(
     engine: str = "auto",
     time_limit: float | None = TIME_LIMIT,
     max_solutions: int | None = None,
+    start: Sequence[int] | None = None,
     progress: Progress | None = None,
 ) -> Optimum:
-    """Every best assignment of a model, with its exact value.
+    """Every best assignment of a model, with its exact value. A stopped answer is no worse than `start`.
 
     >>> from lpsbm.solvers import Dlp, Graph
     >>> optimum(Dlp(Graph(2, [(0, 1)]), classes=2, labels=[0, 1], lam="1/2")).solutions
@@ -48,29 +45,31 @@ def optimum(
     if max_solutions is None:
         max_solutions = min(MAX_SOLUTIONS, _rows_in(LISTED_CELLS, model))
     limit = integer(max_solutions, "max solutions", 1, MAX_CELLS)
+    first = None if start is None else checked_assignment(model, start, "start")
     if engine == "brute":
-        return _by_definition(model, limit, clock)
+        return _advised(_by_definition(model, limit, clock, first), engine)
     if engine != "auto" and engine not in ENGINES:
         raise InputError(f"engine: expected one of auto, brute, {', '.join(ENGINES)}; got {quote(engine)}")
-    exact = model.energy()
-    engine = schedule.obvious(exact) if engine == "auto" else engine
-    pricing = Pricing(exact, CAPACITY if engine == "auto" else load(engine).CAPACITY)
-    return _Decision(model, engine, pricing, clock).answer(limit)
+    exact = model.compact_energy()
+    chosen = schedule.obvious(exact) if engine == "auto" else engine
+    pricing = Pricing(exact, CAPACITY if chosen == "auto" else load(chosen).CAPACITY, clock)
+    answer = _Decision(model, chosen, pricing, clock, first).answer(limit)
+    return _advised(answer, engine)
 
 
 class _Decision:
     """Turns what engines say about priced energies into what is true of the model."""
 
-    def __init__(self, model: Model, engine: str, pricing: Pricing, clock: Clock) -> None:
+    def __init__(self, model: Model, engine: str, pricing: Pricing, clock: Clock, start: Ints | None) -> None:
         self.model, self.requested, self.pricing, self.clock = model, engine, pricing, clock
         self.engine = engine
         """The one that gave the latest answer."""
-        self._reported = -math.inf
+        self.start, self._reported = start, -math.inf
 
     def answer(self, limit: int) -> Optimum:
         """Search until the candidates decide. While they do not, refine the prices or else list more."""
         candidates, most = limit, max(1, MAX_CELLS // self.model.graph.nodes)
-        earlier = start = None
+        earlier, start = None, self.start
         while True:
             found, proved = self._search(
                 self.pricing.energy, self.pricing.slack, min(candidates, most), start
@@ -148,27 +147,26 @@ class _Decision:
         return best, rows[np.flatnonzero([id(value) in tied for value in values])], len(values)
 
     def _withstands_probes(self, z: Ints, found: Found) -> bool:
-        probes = list(self.pricing.probes())
+        probes = self.pricing.probes()
         return (
-            bool(probes)
+            probes is not None
             and self.pricing.energy.at(z)[0] == found.bound
             and all(self._search(probe, 0, 1)[0].bound == probe.at(z)[0] for probe in probes)
         )
 
     def stopped(self, rows: Ints, bound: int) -> Optimum:
-        value, ties, _ = self._best(rows)
+        value, ties, _ = self._best(rows if self.start is None else np.vstack([self.start, rows]))
         if _impossible(value):
             # All that is known is that no probability exceeds 1.
-            return Optimum(self.model, "stopped", self.engine, bound=Fraction(0), message=STOPPED)
+            return Optimum(self.model, "stopped", self.engine, bound=Fraction(0))
         gap = self.pricing.gap(ties[0], bound)
         if isinstance(value, Log):
             near = value.approximate()
             limit = near - self.model.sense * (gap + abs(near) / 2**39)
+            limit = min(limit, Fraction(0)) if self.model.sense < 0 else limit
         else:
             limit = value - math.floor(gap) * self.model.unit
-        return Optimum(
-            self.model, "stopped", self.engine, value, _sorted(ties[:1]), bound=limit, message=STOPPED
-        )
+        return Optimum(self.model, "stopped", self.engine, value, _sorted(ties[:1]), bound=limit)
 
     def _report(self, z: Ints, bound: int) -> None:
         if self.clock.elapsed < self._reported + 0.2:
@@ -178,7 +176,7 @@ class _Decision:
             self.clock.progress(f"{self.engine}: best {_short(state.value)}, bound {_short(state.bound)}")
 
 
-def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
+def _by_definition(model: Model, limit: int, clock: Clock, start: Ints | None) -> Optimum:
     if len(model.graph.ends) > 10_000 or model.graph.nodes > brute.MAX_NODES:
         raise InputError("engine: brute takes at most 200 nodes and 10,000 edges; use auto")
     best: Fraction | None = None
@@ -186,7 +184,9 @@ def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
     count = 0
     for z, value in brute.table(model):
         if best is not None and not clock.left:
-            decision = _Decision(model, "brute", Pricing(model.energy(), CAPACITY), clock)
+            decision = _Decision(
+                model, "brute", Pricing(model.compact_energy(), CAPACITY, clock), clock, start
+            )
             return decision.stopped(np.array(ties), 0)
         if best is None or value * model.sense < best * model.sense:
             best, ties, count = value, [], 0
@@ -206,6 +206,18 @@ def _by_definition(model: Model, limit: int, clock: Clock) -> Optimum:
         count <= limit,
         count,
     )
+
+
+def _advised(answer: Optimum, requested: str) -> Optimum:
+    """With what to try next, if it is stopped."""
+    if answer.status != "stopped":
+        return answer
+    other = "a good start" if requested == "auto" else "the engine auto"
+    message = (
+        f"the optimum was not proved within the limits; try a longer time limit, {other}, "
+        "a smaller graph, or an approximate method such as lp or vem"
+    )
+    return replace(answer, message=message)
 
 
 def _first(found: Found, count: int) -> Found:

@@ -2,17 +2,22 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
+from ..clock import Clock, OutOfTime
 from ..engines.interface import CAPACITY
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
 from ..models.graph import numbered
 from ..models.logs import Log
-from .compression import Prices, approximate, compress, fine_capacity, spread, stack
+from .compression import Prices, approximate, compress, fine_capacity, stack
+
+GRACE = 0.1
+"""Seconds past the time limit that may go on pricing. Even a stopped answer is better for having prices."""
 
 
 class Pricing:
@@ -22,24 +27,22 @@ class Pricing:
     exact = True
     """Whether its minima are just the exact optima."""
 
-    def __init__(self, exact: Energy, capacity: int | None, cap: int | None = None) -> None:
+    def __init__(
+        self, exact: Energy, capacity: int | None, clock: Clock | None = None, cap: int | None = None
+    ) -> None:
         """A `cap` must exceed the exact minimum. Cutting every cost down to it then changes no optimum."""
         self._step: int | None = None
-        self._capacity, self._cap = capacity, cap
+        self._capacity, self._clock, self._cap = capacity, clock or Clock(None), cap
         self._whole = exact = _grounded(exact)
         if cap is not None:
             exact = self._capped = exact.map(lambda t: np.minimum(t.astype(object), cap))
         if not exact.logarithmic:
-            self._step = (
-                math.gcd(*(int(np.gcd.reduce(t, axis=None, initial=0)) for t, _ in exact.terms())) or 1
-            )
-            largest = exact.ceiling // self._step
+            step = math.gcd(*(int(np.gcd.reduce(t, axis=None, initial=0)) for t, _ in exact.terms())) or 1
+            largest = exact.ceiling // step
             if capacity is None or largest <= capacity:
-                self.energy = exact.map(
-                    lambda t: (t // self._step).astype(np.int64 if largest < 2**62 else object)
-                )
+                dtype = np.int64 if largest < 2**62 else object
+                self._step, self.energy = step, exact.map(lambda t: (t // step).astype(dtype)).expanded()
                 return
-            self._step = None
         self._compress(exact, capacity or CAPACITY)
 
     def _compress(self, exact: Energy, capacity: int) -> None:
@@ -48,22 +51,27 @@ class Pricing:
         # A factor of 0 outweighs all the others, so their count is the coarsest level.
         zeros = np.array([-cost.zeros if isinstance(cost, Log) else 0 for cost in costs], object)
         self._costs = np.array([cost.finite for cost in costs], object) if zeros.any() else costs
-        self._finite = compress(self._costs, ranges, fine_capacity(zeros, ranges, capacity))
-        prices = stack(zeros, self._finite, ranges)
-        self.exact = len(prices.rows) == 1
-        if spread(prices.rows, ranges) > 16 * CAPACITY:
-            # No engine could add these up. Without prices, every assignment is a candidate.
-            self._finite = prices = Prices(np.zeros((1, len(costs)), object))
-            self.exact = False
-        self._rows, self.slack = prices
-        self.energy = self._priced(self._rows[0])
+        # Without prices every assignment is a candidate. That is all there is if time runs out, or if no
+        # engine could add the prices up.
+        self._prices = self._finite = Prices(np.zeros(len(costs), object))
+        self.exact = False
+        with suppress(OutOfTime):
+            clock = self._clock.extended(GRACE)
+            finite = compress(self._costs, ranges, fine_capacity(zeros, ranges, capacity), clock)
+            prices = stack(zeros, finite, ranges)
+            if prices.spread(ranges) <= 16 * CAPACITY:
+                self._prices, self._finite = prices, finite
+                self.exact, self.slack = prices.offsets is None, prices.slack
+        self.energy = self._priced(self._prices.row)
 
     def _priced(self, row: Table) -> Energy:
-        return _grounded(self._codes.map(row.astype(np.int64).take))
+        return _grounded(self._codes.map(row.astype(np.int64).take)).expanded()
 
-    def probes(self) -> Iterator[Energy]:
+    def probes(self) -> Iterator[Energy] | None:
         """For a rounded energy: an assignment that minimises it and each of these is an exact optimum."""
-        return map(self._priced, [] if self.exact else self._rows[1:])
+        if self._step is not None or self._prices.offsets is None:
+            return None
+        return (self._priced(self._prices.row + offset) for offset in self._prices.offsets())
 
     def finer(self, z: Ints) -> "Pricing | None":
         """Prices that spend no digits on costs which nothing as good as `z` can pay, if there are such."""
@@ -71,7 +79,7 @@ class Pricing:
             return None
         cap = 2 * self._exactly(z) or 1  # A multiple, so that the costs keep their common divisor.
         largest = self._cap or max(int(table.max(initial=0)) for table, _ in self._whole.terms())
-        return Pricing(self._whole, self._capacity, cap) if largest > 4 * cap else None
+        return Pricing(self._whole, self._capacity, self._clock, cap) if largest > 4 * cap else None
 
     def _exactly(self, z: Ints) -> int:
         return int(self._whole.map(lambda t: t.astype(object)).at(z[None])[0])
@@ -85,7 +93,7 @@ class Pricing:
         excess = int(self.energy.at(z[None])[0]) - bound
         if self._step is not None:
             return Fraction(excess * self._step)
-        costs, prices = approximate(self._costs), self._finite.rows[0]
+        costs, prices = approximate(self._costs), self._finite.row
         largest = int(np.argmax(abs(costs)))
         margin = Fraction(abs(costs) @ self._ranges, 2**39) if isinstance(self._costs[0], Log) else 0
 
@@ -102,10 +110,22 @@ def _grounded(energy: Energy) -> Energy:
     """The same energy less a constant: each table's least entry is 0, and so is all of an unused table."""
     tables = []
     for table, uses in energy.terms():
-        tables.append(table - table.min(axis=1, keepdims=True))
-        if not uses.all():
-            tables[-1][uses == 0] *= 0
+        if energy.logarithmic and energy.classes > 4:
+            grounded = np.full_like(table, Log())
+            for kind in np.flatnonzero(uses):
+                costs, places = _shared(table[kind])
+                grounded[kind] = (costs - costs.min())[places]
+        else:
+            grounded = table - table.min(axis=1, keepdims=True)
+            grounded[uses == 0] *= 0
+        tables.append(grounded)
     return _with_tables(energy, tables)
+
+
+def _shared(entries: Table) -> tuple[Table, Ints]:
+    """The distinct objects, and each entry's place among them. Large tables repeat a few slow `Log`s."""
+    _, first, places = np.unique(list(map(id, entries)), return_index=True, return_inverse=True)
+    return entries[first], places
 
 
 def _with_tables(energy: Energy, flat: list[Table]) -> Energy:
@@ -122,7 +142,8 @@ def _distinct(energy: Energy) -> tuple[Energy, Table]:
     tables = [table for table, _ in energy.terms()]
     entries = np.concatenate([table.ravel() for table in tables])
     if isinstance(entries[0], Log):
-        keys = numbered([frozenset(cost.powers.items()) for cost in entries])[1]
+        costs, places = _shared(entries)
+        keys = numbered([frozenset(cost.powers.items()) for cost in costs])[1][places]
     else:
         keys = numbered(entries.tolist())[1] if entries.dtype == object else entries
     _, first, codes = np.unique(keys, return_index=True, return_inverse=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_CELLS
-from .energy import Energy, Table
+from .energy import Energy, Potts, Table
 from .fields import Ints, Number, items, quote, rational
 from .graph import Graph, numbered
 from .logs import Log
@@ -55,6 +55,9 @@ class Dlp(Model):
         return Fraction(1, self.lam.denominator * self.graph.denominator)
 
     def energy(self) -> Energy:
+        return self.compact_energy().expanded()
+
+    def compact_energy(self) -> Energy:
         return _potts(self, self.graph.numerators, 2 * self.lam.numerator, self.unit.denominator)
 
 
@@ -183,11 +186,9 @@ def _potts(model: Model, weights: Table, per_weight: int, per_mismatch: int) -> 
         raise InputError(f"edges: distinct weights × classes² may be at most {MAX_CELLS:,}")
     largest = max(per_mismatch, (abs(per_weight) or 1) * int(abs(distinct).max(initial=1)))
     dtype = np.int64 if largest < 2**61 else object
-    differ = (np.arange(-1, k)[:, None] != np.arange(k)).astype(np.int64).astype(dtype)
-    differ[0] = 0  # The kind of the unlabeled nodes.
-    edge_tables = (distinct.astype(dtype) * per_weight)[:, None, None] * differ[1:]
-    pair_table = np.zeros((k, k), dtype)
-    node_tables, ends = differ * per_mismatch, model.graph.ends
-    return Energy(
-        model.labels + 1, node_tables, ends, kinds, edge_tables, pair_table, model.sizes, model.ranges
-    )
+    nodes, differ = np.array([[0, 0], [0, per_mismatch]], dtype), np.array([[0, 1], [1, 0]], dtype)
+    edges = (distinct.astype(dtype) * per_weight)[:, None, None] * differ
+    labeled = (model.labels != UNLABELED).astype(np.int64)
+    tables = labeled, nodes, model.graph.ends, kinds, edges, 0 * differ, model.sizes, model.ranges
+    energy = Potts(*tables, labels=model.labels, class_count=k)
+    return energy if k > 2 else energy.expanded()

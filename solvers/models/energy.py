@@ -59,7 +59,7 @@ class Energy:
         """u, as nodes × classes."""
         return self.node_tables[self.node_kinds]
 
-    @property
+    @cached_property
     def coupled(self) -> NDArray[np.bool_]:
         """Which edges have a cost."""
         return np.asarray(self.edge_tables.any(axis=(1, 2)))[self.edge_kinds]
@@ -72,7 +72,7 @@ class Energy:
         costs = np.sort(costs[costs > 0])
         return 4 * int(costs[len(costs) * 3 // 4]) if len(costs) else 0
 
-    @property
+    @cached_property
     def ceiling(self) -> int:
         """The sum of every term's largest entry, when the tables hold integers. No energy is higher."""
         return sum(int(table.max(axis=1).astype(object) @ uses) for table, uses in self.terms())
@@ -82,6 +82,10 @@ class Energy:
         if self.sizes is None and self.ranges is None:
             return np.asarray(self.node_tables.argmin(axis=1)[self.node_kinds])
         return np.repeat(range(self.classes), self.sizes or self.allowed.middle())
+
+    def expanded(self) -> "Energy":
+        """With a row and a column for each class, which is how engines take it."""
+        return self
 
     def at_sizes(self, sizes: tuple[int, ...]) -> "Energy":
         """The same with these fixed sizes, less what they make the pairs cost."""
@@ -97,7 +101,7 @@ class Energy:
 
     def terms(self) -> Iterator[tuple[Table, Ints]]:
         """For nodes, edges and pairs in turn: one flat table per kind, and how many terms use each."""
-        cells = self.classes**2
+        cells = self.pair_table.size
         yield self.node_tables, np.bincount(self.node_kinds, minlength=len(self.node_tables))
         yield (
             self.edge_tables.reshape(-1, cells),
@@ -123,6 +127,34 @@ class Energy:
             pairs = pair_counts(tally(assignments, self.classes))
             total += (pairs * self.pair_table).sum(axis=(1, 2))
         return np.asarray(total)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Potts(Energy):
+    """An energy that only asks whether classes are equal, in tables of two classes: 0 for the same, 1 for
+    another. Exact costs are slow objects, and with many classes nearly all of them would be repeats."""
+
+    labels: Ints
+    """The class that each node's own table compares with. Nodes of kind 0 have none, and no costs."""
+    class_count: int
+
+    @property
+    def classes(self) -> int:
+        return self.class_count
+
+    def at(self, assignments: Ints) -> Table:
+        u, v = self.ends.T
+        own = self.node_tables[self.node_kinds, (assignments != self.labels).astype(int)]
+        edges = self.edge_tables[self.edge_kinds, 0, (assignments[:, u] != assignments[:, v]).astype(int)]
+        return np.asarray(own.sum(axis=1) + edges.sum(axis=1))
+
+    def expanded(self) -> Energy:
+        differ = 1 - np.eye(self.classes, dtype=np.int64)
+        nodes = np.vstack([self.node_tables[0].take(0 * differ[0]), self.node_tables[1].take(differ)])
+        edges, pairs = self.edge_tables[:, 0].take(differ, axis=1), np.zeros(differ.shape, nodes.dtype)
+        return Energy(
+            self.labels + 1, nodes, self.ends, self.edge_kinds, edges, pairs, self.sizes, self.ranges
+        )
 
 
 def tally(codes: Ints, count: int) -> Ints:

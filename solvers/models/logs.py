@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from decimal import Context
 from fractions import Fraction
 from functools import lru_cache, total_ordering
 from operator import index
+from threading import Lock
 from typing import Any
+
+_PRECISION = Lock()
+"""FLINT has one working precision for all threads."""
 
 
 @total_ordering
@@ -83,7 +86,16 @@ class Log:
         return (size > 0) - (size < 0)
 
     def __float__(self) -> float:
-        return -self.zeros * math.inf if self.zeros else float(self.approximate())
+        """The nearest double, so that equal values print alike however their bases are written."""
+        if self.zeros or not self:
+            return -self.zeros * math.inf if self.zeros else 0.0
+        error, bits = 2 * sum(map(abs, self.powers.values())), 128
+        while True:
+            scaled = sum(power * scaled_log(base, bits) for base, power in self.powers.items())
+            low, high = (float((scaled + side) / (1 << bits)) for side in (-error, error))
+            if low == high:
+                return high
+            bits *= 2
 
     def __add__(self, other: "Log") -> "Log":
         return Log.total([(1, self), (1, other)])
@@ -123,28 +135,42 @@ class Log:
 def coprime_bases(logs: Iterable[Log]) -> list[int]:
     """Pairwise coprime integers whose powers give every base. Their logarithms are independent."""
     bases: list[int] = []
-    pending = list({base for log in logs for base in log.powers if base})
-    while pending:
-        x = pending.pop()
-        shared = next((base for base in bases if math.gcd(x, base) > 1), None)
-        if shared is not None:
-            bases.remove(shared)
-            divisor = math.gcd(x, shared)
-            pending += [divisor, x // divisor, shared // divisor]
-        elif x > 1:
-            bases.append(x)
+    seen = {0}
+    for log in logs:
+        pending = [base for base in log.powers if base not in seen]
+        seen.update(pending)
+        while pending:
+            x = pending.pop()
+            shared = next((base for base in bases if math.gcd(x, base) > 1), None)
+            if shared is not None:
+                bases.remove(shared)
+                divisor = math.gcd(x, shared)
+                pending += [divisor, _without(x, divisor), _without(shared, divisor)]
+            elif x > 1:
+                bases.append(x)
     return bases
+
+
+def _without(number: int, factor: int) -> int:
+    return int(number // factor ** _multiplicity(number, factor))
 
 
 @lru_cache(maxsize=4096)
 def scaled_log(base: int, bits: int) -> int:
     """An integer s with s ≤ 2^bits · ln(base) < s + 2."""
-    context = Context(prec=bits // 3 + 20)
-    return math.floor(Fraction(context.ln(base)) * (1 << bits) - Fraction(1, 2))
+    from flint import arb, ctx
+
+    with _PRECISION, ctx.workprec(bits + 96):
+        ball = arb(int(base)).log()
+        if not ball.rad() * 2**bits < 0.25:
+            raise ArithmeticError("FLINT's logarithm is less precise than was asked")
+        mantissa, exponent = map(int, ball.mid().man_exp())
+    return math.floor(mantissa * Fraction(2) ** (exponent + bits) - Fraction(1, 2))
 
 
 def _multiplicity(number: int, base: int) -> int:
-    times = 0
-    while number % base == 0:
-        number, times = number // base, times + 1
-    return times
+    """How often the base divides the number. Squaring keeps this quick for a power such as 10⁴⁰⁰⁰."""
+    if number % base:
+        return 0
+    times = 2 * _multiplicity(number, base * base)
+    return times + int(number // base**times % base == 0)

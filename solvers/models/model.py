@@ -124,6 +124,10 @@ class Model(Labeled, ABC):
     def energy(self) -> Energy:
         """The problem as engines see it: `sense` × value = `unit` × E + a constant."""
 
+    def compact_energy(self) -> Energy:
+        """The energy in a form that may need to be `expanded`."""
+        return self.energy()
+
     @property
     def unit(self) -> Fraction:
         return Fraction(1)

@@ -30,12 +30,14 @@ class Annealer:
             math.sqrt(2 * float(strength @ strength) / n) / 2 or float(energy.node_tables.max()) or 1.0
         )
         self.start = energy.any_assignment()
+        self.limits = np.array([energy.allowed.low, energy.allowed.high])
 
     def run(self, steps: int, seed: int, signals: Ints, start: Ints | None = None, heat: float = 1) -> Ints:
         """The best assignment met in one cooling from this share of the full heat. It may be halted."""
         z = np.array(self.start if start is None else start, np.int64)
-        fixed = self.energy.sizes is not None
-        return _cool(z, *self.arrays, self.energy.pair_table, fixed, heat * self.heat, steps, seed, signals)
+        return _cool(
+            z, *self.arrays, self.energy.pair_table, self.limits, heat * self.heat, steps, seed, signals
+        )
 
 
 @inline
@@ -57,7 +59,7 @@ def _cool(
     tables: Table,
     unary: Table,
     pairs: Table,
-    fixed: bool,
+    limits: Ints,
     heat: float,
     steps: int,
     seed: int,
@@ -66,10 +68,13 @@ def _cool(
     n, classes = unary.shape
     # What each class would cost a node (`field`), and what it would cost any node in pairs (`crowd`).
     field, crowd = unary.copy(), np.zeros(classes, np.int64)
-    best = z.copy()
+    best, sizes, fixed = z.copy(), np.zeros(classes, np.int64), True
+    for k in range(classes):
+        fixed &= limits[0, k] == limits[1, k]
     for i in range(n):
         if cutoff(signals) < 0:
             return best
+        sizes[z[i]] += 1
         for k in range(classes):
             crowd[k] += pairs[z[i], k]
             for e in range(starts[i], starts[i + 1]):
@@ -86,17 +91,19 @@ def _cool(
             break
         state = _next(state)
         i = j = step % n
-        a = z[i]
-        if fixed:
+        a, b = z[i], _pick(state, classes)
+        # A node moves alone if the sizes allow it, and otherwise trades classes with another.
+        trade = fixed or sizes[a] == limits[0, a] or sizes[b] == limits[1, b]
+        if trade:
+            state = state if fixed else _next(state)
             j = _pick(state, n)
             b = z[j]
             change = field[i, b] - field[i, a] + field[j, a] - field[j, b]
         else:
-            b = _pick(state, classes)
             change = field[i, b] - field[i, a] + crowd[b] - crowd[a] + pairs[a, a] - pairs[a, b]
         if a == b or change > 8 * temperature:
             continue
-        if fixed:
+        if trade:
             for e in range(starts[i], starts[i + 1]):
                 if neighbours[e] == j:
                     change += 2 * tables[kinds[e], a, b] - tables[kinds[e], a, a] - tables[kinds[e], b, b]
@@ -104,8 +111,10 @@ def _cool(
         if change > 0 and _pick(state, 2**30) > 2**30 * math.exp(-change / temperature):
             continue
         energy += change
-        for _ in range(1 + fixed):
+        for _ in range(1 + trade):
             z[i] = b
+            sizes[a] -= 1
+            sizes[b] += 1
             for k in range(classes):
                 crowd[k] += pairs[b, k] - pairs[a, k]
                 for e in range(starts[i], starts[i + 1]):

@@ -96,7 +96,7 @@ class Search:
 
     def __init__(self, energy: Energy, request: Request) -> None:
         self.energy, self.request = energy, request
-        self.annealer = Annealer(energy.at_sizes(energy.ranges.middle()) if energy.ranges else energy)
+        self.annealer = Annealer(energy)
         self.best = self.annealer.start if request.start is None else request.start
         self.lowest = int(energy.at(self.best[None])[0])
         self.bound = 0
@@ -142,6 +142,31 @@ class Search:
         self.run(work)
         self._offer(np.array(results))
 
+    def rematch(self, steps: int, seed: int) -> None:
+        """Exchange two classes of the best solution and cool it again, over and over, for so many moves.
+
+        A cooling finds the clusters, but single moves cannot change which class each of them has.
+        """
+        energy, rng, each = (
+            self.energy,
+            np.random.default_rng(seed),
+            20 * self.energy.nodes * self.energy.classes,
+        )
+        trials, results = iter(range(steps // each)), [self.best]
+
+        def work() -> None:
+            best, lowest = self.best, self.lowest
+            for trial in trials if self.signals[CUTOFF] >= 0 else ():
+                if self.signals[CUTOFF] < 0:
+                    break
+                z = self.annealer.run(each, seed + trial, self.signals, _exchanged(best, energy, rng), 0.5)
+                if (value := energy.at(z[None])[0]) <= lowest:
+                    best, lowest = z, value
+            results.append(best)
+
+        self.run(work)
+        self._offer(np.array(results))
+
     def descend(self, order: Ints, walk: Callable[[Solutions], object], trees: int = 1) -> Found | None:
         """Run a search that fills `Solutions` with the classes of the nodes in `order`. `None` if halted."""
         self.request.report(self.best, self.bound)
@@ -173,3 +198,13 @@ class Search:
         energies = self.energy.at(rows)
         if len(rows) and energies.min() < self.lowest:
             self.best, self.lowest = rows[energies.argmin()], int(energies.min())
+
+
+def _exchanged(z: Ints, energy: Energy, rng: np.random.Generator) -> Ints:
+    """Two classes trade their nodes. If the sizes forbid that, some nodes of the larger stay behind."""
+    a, b = rng.choice(energy.classes, 2, replace=False)
+    first, second = rng.permutation(np.flatnonzero(z == a)), rng.permutation(np.flatnonzero(z == b))
+    moved = min(len(first), len(second)) if energy.sizes or energy.ranges else None
+    z = z.copy()
+    z[first[:moved]], z[second[:moved]] = b, a
+    return z

@@ -3,8 +3,6 @@
 No entry is negative, and those of one assignment add up to its priced energy, so none can exceed `top`.
 """
 
-from itertools import combinations
-
 import numpy as np
 
 from ...clock import Clock
@@ -12,6 +10,7 @@ from ...jit import kernel
 from ...models.energy import Energy, Table, pair_counts
 from ...models.fields import Ints
 from ..branching.intrinsics import LANES, least, load, store
+from ..twins import compositions
 
 SCALE = 3072
 """Costs are multiplied by this, so that they can be shared out among tables."""
@@ -33,7 +32,7 @@ class Relaxation:
         self.top = SCALE * energy.ceiling
         self.sizes, self.charges = np.array([energy.sizes or [n] * k]), np.zeros(1, np.int64)
         if energy.ranges or energy.pair_table.any():
-            self.sizes = np.array(list(energy.ranges.vectors())) if energy.ranges else _size_vectors(n, k)
+            self.sizes = np.array(list(energy.ranges.vectors())) if energy.ranges else compositions(n, k)
             self.charges = SCALE * (pair_counts(self.sizes) * energy.pair_table).sum(axis=(1, 2))
         elif energy.sizes is None:
             self._shift(np.zeros((k, LANES)))
@@ -91,11 +90,6 @@ def _pattern(classes: int) -> Table:
     for lane, (k, move) in enumerate(moves[: LANES - 1], 1):
         pattern[k, lane] = move
     return pattern
-
-
-def _size_vectors(nodes: int, classes: int) -> Ints:
-    bars = np.array(list(combinations(range(nodes + classes - 1), classes - 1)), np.int64)
-    return np.diff(bars, prepend=-1, append=nodes + classes - 1) - 1
 
 
 @kernel

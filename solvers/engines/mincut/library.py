@@ -1,5 +1,7 @@
 """OR-Tools' maximum flow. Run as a script, it reads a network's arcs and writes their flows."""
 
+import ctypes
+import signal
 import sys
 from typing import Any
 
@@ -17,5 +19,8 @@ def flows(arcs: NDArray[np.int64], nodes: int) -> NDArray[Any]:
 
 
 if __name__ == "__main__":
+    if sys.platform == "linux":  # Elsewhere, an orphan ends when its one flow does.
+        PR_SET_PDEATHSIG = 1
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     given = np.frombuffer(sys.stdin.buffer.read(), np.int64).reshape(3, -1)
     sys.stdout.buffer.write(flows(given, int(sys.argv[1])).tobytes())

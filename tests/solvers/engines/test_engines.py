@@ -125,7 +125,7 @@ def test_known_small_answers(engine, data):
                 assert answer[name] == expected, case["name"]
 
 
-@pytest.mark.parametrize("engine", [name for name in GENERAL if name != "sweep"])
+@pytest.mark.parametrize("engine", [name for name in GENERAL if name not in ("sweep", "twins")])
 def test_a_tiny_lambda_only_breaks_the_ties_of_the_labels(engine):
     graph = Graph(34, list(nx.karate_club_graph().edges))
     labels = [0, *[None] * 32, 1]

@@ -39,7 +39,7 @@ def test_prices_keep_their_promises_at_any_capacity(model, capacity):
     assert (energies[best] <= energies.min() + pricing.slack).all()
     if pricing.exact:
         assert (lowest == best).all()
-    for probe in pricing.probes():
+    for probe in pricing.probes() or ():
         lowest &= probe.at(rows) == probe.at(rows).min()
     assert best[lowest].all()
     for z, value in zip(rows[:4], values, strict=False):
