@@ -69,8 +69,9 @@ def _method(name: str, *options: Parameter) -> Question:
 
 SCORES = Question("scores", scores, options=(ENGINE, TIME_LIMIT))
 PROPAGATED = Question("scores", propagated, options=(ENGINE, TIME_LIMIT))
-OPTIMUM = Question("optimum", optimum, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS), shows_progress=True)
-PATH = Question("path", path, options=(ENGINE, TIME_LIMIT, MAX_SOLUTIONS, START), shows_progress=True)
+_SEARCH = (ENGINE, TIME_LIMIT, MAX_SOLUTIONS, START)
+OPTIMUM = Question("optimum", optimum, options=_SEARCH, shows_progress=True)
+PATH = Question("path", path, options=_SEARCH, shows_progress=True)
 POSTERIOR = Question(
     "posterior",
     posterior,

@@ -5,7 +5,7 @@ two optimal lines cross either proves a breakpoint or finds a lower line (Eisner
 takes two solves for each breakpoint, and one more lists each stretch's optimal set.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
@@ -82,6 +82,7 @@ def path(
     engine: str = "auto",
     time_limit: float | None = TIME_LIMIT,
     max_solutions: int | None = None,
+    start: Sequence[int] | None = None,
     progress: Progress | None = None,
 ) -> Path:
     """Every breakpoint, and each stretch's optimal set. The time limit is for the whole path.
@@ -102,7 +103,7 @@ def path(
         if progress:
             progress(f"{len(pieces):,} stretches so far; solving at λ = {quote(lam)}")
         dlp = model.at(lam)
-        found = optimum(dlp, engine=engine, time_limit=left, max_solutions=listed)
+        found = optimum(dlp, engine=engine, time_limit=left, max_solutions=listed, start=start)
         if found.status != "solved":
             raise OutOfTime
         mismatches, cut = dlp.counts(np.array(found.solutions[:1]))[0]

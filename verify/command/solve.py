@@ -72,7 +72,7 @@ def _answer(line: str | InputError, options: dict[str, Any]) -> dict[str, Any]:
 
 def _network(task: Task, args: argparse.Namespace) -> int:
     began = time.monotonic()
-    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels, vars(args).get("start")])
+    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels, args.start])
     picture = args.draw and svg_path(args.draw)
     with progress_line(f"{task.name} on {args.graph}") as progress:
         network, labels, options = inputs.problem(task, args, solving=True)

@@ -126,3 +126,11 @@ def test_the_digest_tells_graphs_apart_but_not_their_spellings():
         digest([("a", "b", 0.5), ("b", "c", 1), ("c", "d", 1)]),
     ]
     assert len({digest(edges), *others}) == 7
+
+
+def test_a_stopped_answer_measures_gaps_from_its_start():
+    rings = [(f"n{i}", f"n{(i + 2) % 40}") for i in range(40)]
+    start = {f"n{i}": i % 2 for i in range(40)}
+    found = solvers.bisection(rings, engine="brute", time_limit=0.01, start=start)
+    assert (found.status, found.value, found.gap(start | {"n0": 1, "n1": 0})) == ("stopped", 0, 4)
+    assert solvers.dlp_path(rings, classes=2, lam=(1, 2), start=start).status == "solved"

@@ -259,3 +259,29 @@ def test_the_answer_is_printed_though_the_table_cannot_be_written(lpsbm, monkeyp
     run = lpsbm("solve bisection --graph g.csv --json --csv out.csv --draw out.svg")
     assert (run.code, run.json["value"], run.err) == (2, "1", "lpsbm: out.csv: No space left on device\n")
     assert os.path.exists("out.svg")
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["{}", "node,class\n{}", '\ufeff"node","label","class","status"\n{guarded}', "node,label,#1,#2\n{twice}"],
+)
+def test_a_stopped_answer_is_no_worse_than_its_start(lpsbm, save, start):
+    """Two rings that interleave, so that brute force would meet the best split very late."""
+    graph = save("from,to\n" + "".join(f"0{i},0{(i + 2) % 40}\n" for i in range(40)), "rings.csv")
+    rows = [(f"0{i}", i % 2) for i in range(40)]
+    text = start.format(
+        "".join(f"{node},{k}\n" for node, k in rows),
+        guarded="".join(f'"\'{node}","","{k}","stopped"\n' for node, k in rows),
+        twice="".join(f"{node},,{k},0\n" for node, k in rows),
+    )
+    arguments = ["solve bisection --json --engine brute --time-limit 0.01 --graph", graph, "--start"]
+    answer = lpsbm(*arguments, save(text, "start.csv")).json
+    assert (answer["value"], answer["parameters"]["start"]) == ("0", dict(rows))
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [("a,0\nb,1\n", "start: node 'c' has no class"), ("".join(f"{node},0\n" for node in "abcdef"), "sizes")],
+)
+def test_a_start_must_be_an_assignment(lpsbm, save, start, message):
+    assert message in lpsbm("solve bisection --graph g.csv --start", save(start, "start.csv")).err
