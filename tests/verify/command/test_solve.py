@@ -84,6 +84,7 @@ def started(*arguments, **streams):
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals")
 def test_the_stream_answers_at_once_and_ends_quietly_when_its_reader_leaves():
     with started("solve", "-") as process:
         print(EASY, file=process.stdin, flush=True)
@@ -93,6 +94,7 @@ def test_the_stream_answers_at_once_and_ends_quietly_when_its_reader_leaves():
         assert (process.wait(30), process.stderr.read()) == (141, "")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals")
 def test_a_terminal_sees_the_bound_and_ctrl_c_ends_the_solve():
     screen, terminal = os.openpty()
     with started("solve", "-", "--engine", "cpsat", stderr=terminal) as process:
