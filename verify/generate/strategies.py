@@ -1,10 +1,14 @@
-"""Hypothesis strategies for graphs, labels and exact parameters. Each shrinks to its smallest value."""
+"""Hypothesis strategies for graphs, labels and exact parameters. Each shrinks to its smallest value.
+
+Those that a field's function may ask for in every case are cached, as building one costs more than a draw.
+"""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -17,6 +21,8 @@ from ..case import Case
 from .lines import draw_line
 from .scope import Scope
 
+Value = TypeVar("Value")
+
 TINY = Fraction(1, 10**30)
 
 
@@ -26,16 +32,16 @@ def cases(**fields: Any) -> SearchStrategy[Case]:
     A field is a strategy, a constant, or a function from the case so far to either. A value that is itself
     a `Case` brings all its fields, and a name that starts with `_` is dropped at the end.
     """
+    return _cases(fields)
 
-    @st.composite
-    def drawn(draw: DrawFn) -> Case:
-        case = Case()
-        for name, given in fields.items():
-            value = given(case) if callable(given) else given
-            case = case.extend(name, draw(value) if isinstance(value, SearchStrategy) else value)
-        return case.public()
 
-    return drawn()
+@st.composite
+def _cases(draw: DrawFn, fields: dict[str, Any]) -> Case:
+    case = Case()
+    for name, given in fields.items():
+        value = given(case) if callable(given) else given
+        case = case.extend(name, draw(value) if isinstance(value, SearchStrategy) else value)
+    return case.public()
 
 
 def graphs(
@@ -43,15 +49,15 @@ def graphs(
 ) -> SearchStrategy[Graph]:
     if not 1 <= min_nodes <= max_nodes <= 60:
         raise InputError(f"nodes: expected 1 ≤ min_nodes ≤ max_nodes ≤ 60, got {min_nodes} and {max_nodes}")
+    return _graphs(min_nodes, max_nodes, weights)
 
-    @st.composite
-    def drawn(draw: DrawFn) -> Graph:
-        n = draw(st.integers(min_nodes, max_nodes))
-        # One Boolean for each pair shrinks to the minimum, which a list of edges does not.
-        pairs = [(u, v) for v in range(n) for u in range(v) if draw(st.booleans())]
-        return Graph(n, pairs if weights is None else [(u, v, draw(weights)) for u, v in pairs])
 
-    return drawn()
+@st.composite
+def _graphs(draw: DrawFn, min_nodes: int, max_nodes: int, weights: SearchStrategy[Any] | None) -> Graph:
+    n = draw(st.integers(min_nodes, max_nodes))
+    # One Boolean for each pair shrinks to the minimum, which a list of edges does not.
+    pairs = [(u, v) for v in range(n) for u in range(v) if draw(st.booleans())]
+    return Graph(n, pairs if weights is None else [(u, v, draw(weights)) for u, v in pairs])
 
 
 @st.composite
@@ -61,20 +67,24 @@ def forests(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 8) -> Graph:
     return Graph(n, [(u, v) for v, u in parents.items() if u >= 0])
 
 
+@cache
 def assignments(nodes: int, classes: int = 2) -> SearchStrategy[tuple[int, ...]]:
     return st.tuples(*[st.integers(0, classes - 1)] * nodes)
 
 
+@cache
 def labelings(nodes: int, classes: int = 2) -> SearchStrategy[tuple[int | None, ...]]:
     """A class or `None` for each node."""
     return st.tuples(*[st.sampled_from([None, *range(classes)])] * nodes)
 
 
+@cache
 def size_vectors(nodes: int, classes: int = 2) -> SearchStrategy[tuple[int, ...]]:
     """Sizes that sum to `nodes`. A class may be empty."""
     return assignments(nodes, classes).map(lambda z: tuple(map(z.count, range(classes))))
 
 
+@cache
 def labeled_graphs(
     classes: int = 2,
     *,
@@ -125,6 +135,7 @@ def rationals(low: Number = -3, high: Number = 3, *, extreme: bool = False) -> S
     return nudged.map(lambda x: min(max(x, low), high))
 
 
+@cache
 def probabilities(*, extreme: bool = False, ends: bool = False) -> SearchStrategy[Fraction]:
     """Strictly between 0 and 1, unless `ends` is set. `extreme` adds some within 1e-30 of 0, ½ and 1."""
     values = {Fraction(p, q) for q in (2, 3, 4, 5, 10) for p in range(1, q)}
@@ -132,6 +143,7 @@ def probabilities(*, extreme: bool = False, ends: bool = False) -> SearchStrateg
     return _simplest_first(values | {Fraction(0), Fraction(1)} if ends else values)
 
 
+@cache
 def laws(length: int, *, zeros: bool = False) -> SearchStrategy[tuple[Fraction, ...]]:
     """Probability vectors, positive unless `zeros` is set."""
     parts = st.sampled_from([1, 2, 3, 4, 9, 0, 0] if zeros else [1, 2, 3, 4, 9])
@@ -201,18 +213,23 @@ def block_models(draw: DrawFn, *, min_nodes: int = 1, max_nodes: int = 5) -> Pls
     )
 
 
+def seeded(function: Callable[[random.Random], Value]) -> SearchStrategy[Value]:
+    """What a function makes from a random generator. Hypothesis draws only the seed."""
+    return st.binary(min_size=6, max_size=6).map(lambda seed: function(random.Random(seed)))
+
+
 def problems(
     kind: str, shapes: Sequence[tuple[int, int]], *, without: Sequence[str] = ()
 ) -> SearchStrategy[Problem]:
     """Seeded lines of the tasks with this kind of answer. A shape is a number of nodes and of classes."""
     names = list(tasks(lambda task: task.exact and task.kind == kind))
     scope = Scope(without=without, extreme=True)
-    return st.builds(
-        lambda shape, task, seed: draw_line(random.Random(seed), task, shape[0], shape[1], scope),
-        st.sampled_from(shapes),
-        st.sampled_from(names),
-        st.integers(0, 2**32),
-    )
+
+    def line(rng: random.Random) -> Problem:
+        nodes, classes = rng.choice(shapes)
+        return draw_line(rng, rng.choice(names), nodes, classes, scope)
+
+    return seeded(line)
 
 
 def _observations(nodes: int, classes: int) -> SearchStrategy[dict[str, Any]]:
