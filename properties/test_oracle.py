@@ -3,9 +3,22 @@
 import numpy as np
 
 from lpsbm.properties.plans import oracle as plans
-from lpsbm.solvers import Dlp, optimum, posterior
+from lpsbm.solvers import Dlp, Lp, Lsbm, optimum, posterior
 from lpsbm.solvers.exact import batch
-from lpsbm.verify import at_most, claim, close, equal, ln, suppose, table
+from lpsbm.verify import (
+    at_most,
+    claim,
+    close,
+    equal,
+    least,
+    ln,
+    model_of,
+    roundings,
+    suppose,
+    table,
+    tabulate,
+)
+from lpsbm.verify.case import Many
 from lpsbm.verify.claims.papers import ORACLE
 
 
@@ -65,6 +78,31 @@ def test_batch(c):
     optima = batch.optima(bare, labelings, model.sizes and (model.sizes[::-1], model.sizes))
     yield equal(batch=optima[1, -1], definition=best(model)[1])
     yield equal(count=optima.count[1, -1], listed=len(optima[1, -1]))
+
+
+@claim(
+    "oracle-batch-values",
+    title="A batch has the values of its single models",
+    paper=ORACLE,
+    plan=plans.FAMILY,
+)
+def test_batch_values(c):
+    """In a batch, each labeling has the objective or the joint probability of its own literal definition, the
+    roundings of its own LP, and the least objective among them.
+    """
+    model, kind = c.model, type(c.model)
+    fields = {p.keyword: getattr(model, p.keyword) for p in kind.parameters} | {"labels": model.label_list()}
+    varied, labels = (
+        ("edge_labels", model.edge_labels.tolist()) if kind is Lsbm else ("labels", fields["labels"])
+    )
+    both = {varied: Many([(0,) * len(labels), tuple(labels)])}
+    family = model_of(kind, model.graph, **fields | both)
+    yield equal(batch=tabulate(family, lambda z: family.definition(z).rows()[1]), definition=table(model))
+    if kind is Dlp and model.lam >= 0 and all(weight >= 0 for *_, weight in model.graph):
+        shared = {"classes": model.classes, "lam": model.lam}
+        rounded = roundings(model_of(Lp, model.graph, **shared, **both))
+        yield equal(batch=rounded[1, 0], single=roundings(Lp(model.graph, labels=labels, **shared)))
+        yield equal(batch=least(family, rounded).rows()[1], single=least(model, rounded[1, 0]))
 
 
 @claim(

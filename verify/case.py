@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence, Set
 from fractions import Fraction
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from lpsbm.solvers import Graph, InputError, Log
-from lpsbm.solvers.models.fields import quote, rational, spell
+from lpsbm.solvers.models.fields import Ints, quote, rational, spell
 from lpsbm.solvers.models.model import Labeled
 from lpsbm.solvers.tasks import Problem
 
@@ -31,12 +32,38 @@ class Case(SimpleNamespace):
 
 
 class Many(tuple[Any, ...]):
-    """Several values in the field `labels` or `sizes`. They make the case a batch."""
+    """Several values in one field, which make the case a batch.
+
+    A batch is a table of cases, with a row for each of its `labels` or `edge_labels`, and a column for each
+    of its `sizes`.
+    """
+
+    @cached_property
+    def array(self) -> Ints:
+        """The labelings as rows, with −1 for no label."""
+        return np.array([[-1 if y is None else y for y in labels] for labels in self], np.int64)
 
 
 def each(value: Any) -> Sequence[Any]:
     """The values of a field that may be `Many`. One case is a batch of one."""
     return value if isinstance(value, Many) else (value,)
+
+
+def shape_of(case: Case) -> tuple[int, int]:
+    """The rows and columns of a batch."""
+    lengths = {name: len(value) for name, value in vars(case).items() if isinstance(value, Many)}
+    columns = lengths.pop("sizes", 1)
+    if len(lengths) > 1:
+        raise InputError(f"{' and '.join(lengths)}: only one of them can come all at once")
+    return max(lengths.values(), default=1), columns
+
+
+def single(case: Case, row: int, column: int) -> Case:
+    """One case of a batch."""
+    for name, value in vars(case).items():
+        if isinstance(value, Many):
+            case = case.extend(name, value[column if name == "sizes" else row])
+    return case
 
 
 def graph_of(case: Case) -> Graph | None:

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from lpsbm.solvers import Dlp, Plsbm
+from lpsbm.solvers import Bisection, Dlp, Plsbm
 from lpsbm.verify import Plan, Sample, telling
 from lpsbm.verify.strategies import block_models, cut_models
 
@@ -22,5 +22,8 @@ LIMITS = Plan(
 BATCH = Plan(
     sampled=Sample(count=(30, 150, 1500), model=MODELS.filter(lambda model: isinstance(model, Dlp | Plsbm))),
     telling=[telling.ties],
+)
+FAMILY = Plan(
+    sampled=Sample(count=(20, 80, 1000), model=MODELS.filter(lambda model: not isinstance(model, Bisection)))
 )
 POSTERIOR = Plan(sampled=Sample(count=(20, 100, 1500), model=block_models(min_nodes=2, max_nodes=5)))

@@ -1,28 +1,34 @@
-"""The search plans of Theorem 6."""
+"""The search plans of Theorem 6: cases that meet its premises, and cases that miss one of them."""
 
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from lpsbm.properties.plans.yamaguchi import tuned_draws, tuned_grid
-from lpsbm.verify import Grid, Plan, Sample, every, planted, telling, uniform
-from lpsbm.verify.strategies import labeled_graphs, laws, planted_partitions
+from lpsbm.properties.plans.yamaguchi import TIES, tuned, tuned_draws
+from lpsbm.verify import Case, Grid, Plan, Sample, Seeded, every, planted, telling, uniform
+from lpsbm.verify.generate.exact import chance, fraction, law
+from lpsbm.verify.strategies import assignments, graphs, labelings, laws, planted_partitions, seeded
 
 TELLING = [telling.ties, telling.overruled, telling.cuts_vary]
 BATCH = {"labels": every.at_once(every.labeling), "sizes": every.at_once(every.size_vector)}
 
 
-def equal_priors(c):
-    """the γ of Condition 1"""
-    return [uniform(c.classes)]
+def open_sizes(c):
+    """Sizes that leave a choice. The grids have those at which one class takes every node."""
+    return assignments(c.graph.nodes - 1, c.classes).map(
+        lambda z: tuple(map((*z, (z[0] + 1) % c.classes).count, range(c.classes)))
+    )
 
 
-def one_density(c):
-    """the Π of Condition 2"""
-    return [planted(c.classes, c.mu, c.nu)]
+SMALL_GRAPHS = {
+    "classes": st.integers(2, 4),
+    "graph": graphs(min_nodes=3),
+    "labels": lambda c: labelings(c.graph.nodes, c.classes),
+    "sizes": open_sizes,
+}
 
 
-def large(nodes):
+def large_graphs(nodes):
     """Graphs with `nodes[K]` nodes. Each has more than a million assignments with its sizes."""
     return {
         "classes": st.sampled_from(list(nodes)),
@@ -30,51 +36,105 @@ def large(nodes):
     }
 
 
-def samples(gamma=lambda c: uniform(c.classes), **parameters):
-    parameters |= {"gamma": gamma, "pi": lambda c: planted(c.classes, c.mu, c.nu)}
-    small = {"classes": st.integers(2, 4), "_graph": lambda c: labeled_graphs(c.classes, min_nodes=3)}
-    return [
-        Sample(count=(30, 120, 3000), engine="auto", **small, **parameters),
-        Sample(count=(10, 40, 600), engine="brute", **small, **parameters),
-        Sample(count=(8, 50, 600), engine="cpsat", **small, **parameters),
-        Sample(count=(4, 30, 300), engine="ilp", **small, **parameters),
-        Sample(count=(0, 5, 60), engine="cpsat", **large({2: 24, 3: 16}), **parameters),
-        Sample(count=(0, 3, 20), engine="ilp", **large({2: 24}), **parameters),
-        Sample(count=(0, 15, 300), engine="auto", **large({2: 50, 3: 24, 4: 16}), **parameters),
-    ]
+def sample(count, engine="auto", instances=SMALL_GRAPHS, *, times=1, gamma=lambda c: uniform(c.classes)):
+    """Random cases that meet every premise. Condition 5 reads t^(times·λ) = r."""
+    fields = {
+        **instances,
+        **tuned_draws(times),
+        "gamma": gamma,
+        "pi": lambda c: planted(c.classes, c.mu, c.nu),
+    }
+    return Sample(count=count, engine=engine, **fields)
 
 
-def grids(**parameters):
-    parameters |= {"gamma": equal_priors, "pi": one_density}
-    return [
-        Grid(nodes=(4, 5, 7), reach=9, classes=[2], **parameters, **BATCH),
-        Grid(nodes=(3, 4, 5), reach=6, classes=[3], **parameters, **BATCH),
-        Grid(nodes=(2, 3, 4), reach=5, classes=[4], **parameters, **BATCH),
-    ]
+def point(c, base, nu, times):
+    """All the parameters, for the case's λ and K."""
+    found = tuned(c, base, nu, times)
+    return Case(lam=c.lam, **vars(found), gamma=uniform(c.classes), pi=planted(c.classes, found.mu, nu))
 
 
-def unequal_priors(c):
-    """γ proportional to 1, 4, 9, …"""
-    total = sum(k * k for k in range(1, c.classes + 1))
-    return [tuple(Fraction(k * k, total) for k in range(1, c.classes + 1))]
+def grid(nodes, classes, *, reach=None, times=1, any_prior=False):
+    """Every labeling and size vector, at each λ that makes ties and at one more."""
+
+    def parameters(c, random):
+        r"""nine values of λ that make ties and one that is drawn, each with its own α, μ and ν: these meet
+        Condition 5 and are drawn anew for every graph and seed"""
+        for lam in [*TIES, fraction(random, -2, 2)]:
+            found = point(c.extend("lam", lam), 1 + 3 * chance(random), chance(random), times)
+            yield found.extend("gamma", law(random, c.classes)) if any_prior else found
+
+    return Grid(nodes=nodes, reach=reach, classes=[classes], _=Seeded(parameters), **BATCH)
 
 
-ORDERED = Plan(sampled=samples(**tuned_draws()), exhaustive=grids(**tuned_grid()), telling=TELLING)
-UNORDERED = Plan(
-    sampled=samples(**tuned_draws(times=2)), exhaustive=grids(**tuned_grid(times=2)), telling=TELLING
-)
-SMALL = Plan(
-    sampled=samples(**tuned_draws())[0],
-    exhaustive=Grid(
-        nodes=(3, 4, 5), classes=[2], **tuned_grid(), gamma=equal_priors, pi=one_density, **BATCH
-    ),
-    telling=TELLING,
-)
-ANY_PRIOR = Plan(
-    sampled=samples(gamma=lambda c: laws(c.classes), **tuned_draws())[:2],
-    exhaustive=[
-        Grid(nodes=(3, 5, 7), classes=[2], gamma=unequal_priors, **tuned_grid(), pi=one_density, **BATCH),
-        Grid(nodes=(3, 3, 5), classes=[3], gamma=unequal_priors, **tuned_grid(), pi=one_density, **BATCH),
+def misses(c, random, times):
+    """Parameters that meet every premise, and for each premise some that miss it alone."""
+    k, base, nu = c.classes, 1 + 3 * chance(random), chance(random)
+    for lam in (Fraction(1, 2), Fraction(-1, 2)):
+        met = point(c.extend("lam", lam), base, nu, times)
+        yield met
+        yield met.extend("gamma", law(random, k))
+        # Condition 2: class 0 has the density of two classes to each other, or is far denser or sparser.
+        for density in (nu, Fraction(1, 100), Fraction(99, 100)):
+            yield met.extend("pi", ((density, *met.pi[0][1:]), *met.pi[1:]))
+        yield met.extend("sizes", None)
+        # Condition 4 fails together with α > 1/K, since each gives the other under Condition 5.
+        yield point(c.extend("lam", lam), 1 / base, nu, times)
+        yield met.extend("lam", lam * 4)
+        yield met.extend("lam", lam / 4)
+    # At λ = 0 Conditions 4 and 5 leave α free.
+    yield from (point(c.extend("lam", Fraction(0)), t, nu, times) for t in (1 / base, Fraction(1)))
+
+
+def around(times=1):
+    """A grid and a sample that cross every premise. They turn the run red if one is dropped."""
+
+    def parameters(c, random):
+        """drawn parameters that meet every premise, and others that miss each in turn"""
+        return misses(c, random, times)
+
+    def one(c):
+        return seeded(lambda random: random.choice(list(misses(c, random, times))))
+
+    return (
+        Grid(nodes=(3, 3, 5), classes=[2], **BATCH, _=Seeded(parameters)),
+        Sample(count=(3, 10, 200), **SMALL_GRAPHS, _=one),
+    )
+
+
+def plan(grids, samples, times=1):
+    crossing_grid, crossing_sample = around(times)
+    return Plan(exhaustive=[*grids, crossing_grid], sampled=[*samples, crossing_sample], telling=TELLING)
+
+
+ORDERED = plan(
+    [grid((4, 5, 7), 2, reach=9), grid((3, 4, 5), 3, reach=6), grid((2, 3, 4), 4, reach=5)],
+    [
+        sample((30, 200, 38_000)),
+        sample((10, 40, 900), "brute"),
+        sample((8, 60, 6_600), "cpsat"),
+        sample((4, 40, 3_300), "ilp"),
+        sample((0, 4, 60), "cpsat", large_graphs({2: 24, 3: 16})),
+        sample((0, 2, 20), "ilp", large_graphs({2: 24})),
+        sample((0, 6, 300), "auto", large_graphs({2: 50, 3: 24, 4: 16})),
     ],
-    telling=TELLING,
+)
+UNORDERED = plan(
+    [
+        grid((3, 4, 6), 2, reach=9, times=2),
+        grid((2, 3, 4), 3, reach=6, times=2),
+        grid((0, 2, 3), 4, reach=5, times=2),
+    ],
+    [
+        sample((20, 80, 1500), times=2),
+        sample((0, 20, 300), "brute", times=2),
+        sample((0, 15, 300), "cpsat", times=2),
+        sample((0, 10, 300), "ilp", times=2),
+        sample((0, 3, 40), "auto", large_graphs({2: 50, 3: 24, 4: 16}), times=2),
+    ],
+    times=2,
+)
+SMALL = plan([grid((3, 4, 5), 2)], [sample((15, 50, 600))])
+ANY_PRIOR = plan(
+    [grid((3, 4, 6), 2, any_prior=True), grid((2, 3, 4), 3, any_prior=True)],
+    [sample((20, 80, 1500), gamma=lambda c: laws(c.classes))],
 )

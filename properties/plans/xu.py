@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from lpsbm.verify import Case, Grid, Plan, Sample, every, telling
+from lpsbm.verify import Case, Grid, Plan, Sample, Seeded, every, telling
+from lpsbm.verify.generate.exact import chance, law
 from lpsbm.verify.strategies import assignments, even_graphs, graphs, laws, probabilities
 
 
@@ -37,16 +38,32 @@ def _one_label_each(c):
     return sorted({(label,) * len(c.graph.ends) for label in range(len(c.mu))})
 
 
+def _drawn(nodes, kinds, points):
+    """Every labeling of the edges at once, at so many points."""
+
+    def parameters(c, random):
+        n = c.graph.nodes
+        for point in range(points):
+            a, b = n * chance(random), n * chance(random)
+            yield Case(a=a, b=a if point == 1 else b, mu=law(random, kinds), nu=law(random, kinds))
+
+    parameters.__doc__ = f"""{points} values of a, b, μ and ν on {kinds} labels, one of them with a = b,
+        drawn anew for every graph and seed"""
+    return Grid(nodes=nodes, _=Seeded(parameters), edge_labels=every.at_once(every.edge_labeling))
+
+
 _SAMPLE = Sample(count=(25, 100, 1500), graph=even_graphs(min_nodes=4), **DRAWS)
 _GRIDS = [Grid(nodes=(0, 4, 4), **GRID), Grid(nodes=(4, 0, 6), **ONE_LABEL_GRID)]
 _TELLING = [telling.cuts_vary, telling.unequal_rates]
 
-BALANCED = Plan(sampled=_SAMPLE, exhaustive=_GRIDS, telling=_TELLING)
+BALANCED = Plan(
+    sampled=_SAMPLE, exhaustive=[_drawn((4, 4, 6), 2, 8), _drawn((0, 4, 4), 3, 4)], telling=_TELLING
+)
 BOUND = Plan(sampled=_SAMPLE, exhaustive=_GRIDS, telling=[*_TELLING, telling.strict])
 UNCORRECTED = Plan(sampled=_SAMPLE, exhaustive=Grid(nodes=4, **ONE_LABEL_GRID))
 FREE = Plan(
     sampled=Sample(count=(20, 80, 1500), graph=graphs(min_nodes=2, max_nodes=5), **DRAWS),
-    exhaustive=Grid(nodes=(3, 3, 5), **GRID),
+    exhaustive=_drawn((3, 4, 5), 2, 3),
     telling=[telling.has_edges, telling.unequal_rates],
 )
 BISECTION = Plan(

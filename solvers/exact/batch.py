@@ -1,7 +1,7 @@
 """The optimal sets of many small problems on one graph: all labelings and size vectors in one call."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..limits import LISTED_CELLS
-from ..models import UNLABELED, Dlp, Graph, Plsbm
+from ..models import UNLABELED, Dlp, Graph, Lp, Plsbm
 from ..models.energy import Table, tally
 from ..models.fields import Ints
 from ..models.model import Labeled
+from .scores import scores
 
 Mask = NDArray[np.bool_]
 Labelings = tuple[tuple[int | None, ...], ...]
@@ -41,7 +42,12 @@ class Optima:
     def count(self) -> Table:
         return _count(self.best, self.allowed)
 
-    def same(self, other: "Optima") -> Mask:
+    def same(self, other: "Optima | Set[tuple[int, ...]]") -> Mask:
+        """Whether each set equals the other batch's, or equals one set."""
+        if not isinstance(other, Optima):
+            members = np.array([[tuple(z) in other for z in self.assignments.tolist()]])
+            shared = _count(self.best & members, self.allowed)
+            return np.asarray((shared == self.count) & (shared == len(other)))
         shared = _count(self.best & other.best, self.allowed & other.allowed)
         return np.asarray((shared == self.count) & (shared == other.count))
 
@@ -68,8 +74,7 @@ def optima(model: Dlp | Plsbm, labelings: Labelings, sizes: SizeVectors | None =
     n, k = model.graph.nodes, model.classes
     if model.sizes or model.ranges or (model.labels != UNLABELED).any():
         raise InputError("model: a batch brings the labels and sizes, so the model must have none")
-    if n > 24 or k**n * max(len(labelings), n) > LISTED_CELLS:
-        raise InputError(f"labelings: labelings × assignments may be at most {LISTED_CELLS:,}")
+    _require_small(model, labelings)
     rows, groups = _assignments(n, k)
     kinds, agreements = _agreements(labelings, n, k)
     if isinstance(model, Dlp):
@@ -97,10 +102,38 @@ def optima(model: Dlp | Plsbm, labelings: Labelings, sizes: SizeVectors | None =
     return Optima(rows, labelings, best, allowed)
 
 
+def roundings(model: Lp, labelings: Labelings) -> Optima:
+    """For each labeling, the assignments that give every node a class in which LP scores it highest.
+
+    The scores are linear in the labels, so one exact solve with a class for each node serves them all.
+
+    >>> sorted(roundings(Lp(Graph(2, [(0, 1)]), classes=2, lam=1), ((0, 1), (1, None)))[1, 0])
+    [(1, 1)]
+    """
+    n, k = model.graph.nodes, model.classes
+    _require_small(model, labelings)
+    inverse = scores(Lp(model.graph, classes=n, lam=model.lam, labels=range(n))).scores
+    weights = _integers(x for row in inverse for x in row)[0].reshape(n, n)
+    totals = weights @ (_labels(labelings, n, k)[:, :, None] == np.arange(k)).astype(int).astype(object)
+    highest, rows = totals == totals.max(axis=2, keepdims=True), assignments(n, k)
+    return Optima(rows, labelings, highest[:, np.arange(n), rows].all(axis=2), np.ones((len(rows), 1), bool))
+
+
+def assignments(nodes: int, classes: int) -> Ints:
+    """Every assignment, in the order of the columns of a batch."""
+    return _assignments(nodes, classes)[0]
+
+
+def _require_small(model: Labeled, labelings: Labelings) -> None:
+    n, k = model.graph.nodes, model.classes
+    if n > 24 or k**n * max(len(labelings), n) > LISTED_CELLS:
+        raise InputError(f"labelings: labelings × assignments may be at most {LISTED_CELLS:,}")
+
+
 def _joints(model: Plsbm, rows: Ints) -> list[Fraction]:
-    scores = model.score(rows)
-    joints = {key: score.exp() for key, score in {id(score): score for score in scores}.items()}
-    return [joints[id(score)] for score in scores]
+    logs = model.score(rows)
+    joints = {key: score.exp() for key, score in {id(score): score for score in logs}.items()}
+    return [joints[id(score)] for score in logs]
 
 
 def _integers(numbers: Iterable[Fraction]) -> tuple[Table, int]:
@@ -125,10 +158,15 @@ def _assignments(nodes: int, classes: int) -> tuple[Ints, Ints]:
 
 
 @lru_cache(maxsize=8)
+def _labels(labelings: Labelings, nodes: int, classes: int) -> Ints:
+    graph = Graph(nodes)
+    return np.array([Labeled(graph, classes, y).labels for y in labelings]).reshape(-1, nodes)
+
+
+@lru_cache(maxsize=8)
 def _agreements(labelings: Labelings, nodes: int, classes: int) -> tuple[Ints, Ints]:
     """For each labeling and assignment, an index into the pairs (labels kept, labels overruled)."""
-    graph, rows = Graph(nodes), _assignments(nodes, classes)[0]
-    labels = np.array([Labeled(graph, classes, y).labels for y in labelings]).reshape(-1, nodes)
+    rows, labels = assignments(nodes, classes), _labels(labelings, nodes, classes)
     right = (labels[:, None] == rows).sum(axis=2)
     wrong = (labels != UNLABELED).sum(axis=1, keepdims=True) - right
     codes, kinds = np.unique(right * (nodes + 1) + wrong, return_inverse=True)

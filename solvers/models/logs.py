@@ -62,6 +62,9 @@ class Log:
         # Each term is good to a few units in the last place, so this leaves 2⁻⁵⁰ · 2⁹ of error.
         if abs(estimate) * 2**9 >= sum(map(abs, terms)):
             return Fraction(estimate)
+        short = sum(map(abs, terms)) < 2000 and all(type(power) is int for power in self.powers.values())
+        if short and self.finite.exp() == 1:  # An exact tie, found without factoring.
+            return Fraction(0)
         bases = coprime_bases([self])
         powers = self.over(bases)
         error, bits = 2 * sum(map(abs, powers)), 128
@@ -98,10 +101,10 @@ class Log:
             bits *= 2
 
     def __add__(self, other: "Log") -> "Log":
-        return Log.total([(1, self), (1, other)])
+        return Log.total([(1, self), (1, other)]) if isinstance(other, Log) else NotImplemented
 
     def __sub__(self, other: "Log") -> "Log":
-        return Log.total([(1, self), (-1, other)])
+        return Log.total([(1, self), (-1, other)]) if isinstance(other, Log) else NotImplemented
 
     def __mul__(self, count: int | Fraction) -> "Log":
         # NumPy's integers would wrap.

@@ -15,7 +15,7 @@ from .oracle import (
     table,
     tabulate,
 )
-from .plan import Grid, Plan, Sample
+from .plan import Grid, Plan, Sample, Seeded
 from .premises import suppose
 from .statement import Comparison, at_most, close, equal
 
@@ -25,6 +25,7 @@ __all__ = [
     "Grid",
     "Plan",
     "Sample",
+    "Seeded",
     "Simulation",
     "at_most",
     "claim",

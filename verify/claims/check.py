@@ -13,7 +13,7 @@ from ..case import restore
 from ..run.provenance import explain
 from ..run.results import Coverage, Record, Search, Witness
 from ..run.settings import Run
-from . import exhaustive, sampled
+from . import control, exhaustive, necessity, sampled
 from .claim import Claim
 from .tally import Tally
 from .witness import confirm
@@ -133,7 +133,7 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
                 problems.append(
                     f"an engine disagrees with the literal definitions on {restore(total.failure)}"
                 )
-    if witnesses := witnesses + earlier:
+    if witnesses := witnesses or earlier:
         # Of equal graphs the exhaustive check's comes first, since it is the same for every seed.
         witness = min(witnesses, key=lambda found: (found["nodes"], len(found["edges"])))
         witness["smallest"] = 0 < witness["nodes"] <= cleared
@@ -143,15 +143,32 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
             problems.append("the prover accepts a statement that has a counterexample")
     elif finished and not problems:
         problems += thin + _too_few(totals)
-        problems += ["no case of a grid met the premises" for x in tallies if x.rejected and not x.cases]
+        problems += [
+            "no case of a grid met the premises" for x in tallies if x.rejected and not x.cases + x.trivial
+        ]
         problems += [
             f"no counterexample was found, but the prover rejects: {name}" for name in rejected or ()
         ]
+        if "batch" in totals["exhaustive"].engines:
+            problems += control.missed()
+        problems += _study_premises(claim, run, totals, record)
         record["verdict"] = "holds"
         record["evidence"] = ["proved"] if rejected == [] else []
         record["evidence"] += [kind for kind, total in totals.items() if total.cases]
     if not finished:
         raise OutOfTime
+
+
+def _study_premises(claim: Claim, run: Run, totals: dict[Search, Tally], record: Record) -> list[str]:
+    """Record which premises are needed, and name those on which the prover and the searches disagree."""
+    redundant = record["proof"].get("redundant", []) if "proof" in record else []
+    premises = record["premises"] = necessity.study(claim, run, totals, redundant)
+    needed = [premise["name"] for premise in premises if premise["status"] == "needed"]
+    return [
+        f"the prover does without {name}, but a case shows that it is needed"
+        for name in needed
+        if name in redundant
+    ]
 
 
 def _earlier_witness(claim: Claim, run: Run) -> list[Witness]:

@@ -23,7 +23,7 @@ def edge_labeling(case: Case) -> list[tuple[int, ...]]:
 
 
 def at_once(field: Any) -> Any:
-    """All the values of `labels` or `sizes` as one batch, for a statement that takes one."""
+    """All the values of `labels`, `edge_labels` or `sizes` as one batch, for a statement that takes one."""
 
     def batch(case: Case) -> list[Many]:
         values = field(case)

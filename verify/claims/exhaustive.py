@@ -4,6 +4,7 @@ from dataclasses import asdict
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 from lpsbm.solvers import Graph, InputError
@@ -50,12 +51,14 @@ class Shard(NamedTuple):
     claim: Claim
     grid: int
     graphs: tuple[str, ...]
+    seed: int
+    """0 if the grid is the same for every seed, so that a run with any seed can resume it."""
 
 
 def search(claim: Claim, run: Run) -> tuple[list[Tally], int]:
     """A tally for each grid, and a size below which no case fails. It stops at the first size that does."""
     shards = [
-        Shard(claim, index, tuple(level[start::SHARDS]))
+        Shard(claim, index, tuple(level[start::SHARDS]), run.seed if grid.seeded else 0)
         for index, grid in enumerate(claim.plan.grids)
         for level in (list(same) for _, same in groupby(graphs(grid, run), _nodes))
         for start in range(min(SHARDS, len(level)))
@@ -80,8 +83,9 @@ def check(shard: Shard) -> dict[str, Any]:
     grid = claim.plan.grids[shard.grid]
     try:
         for text in shard.graphs:
-            for case in grid.cases(Case(graph=_graph(text)) if text else Case(), list(grid.fields)):
-                if tally.ask(claim.statement, claim.plan.telling, case, "auto") is False:
+            first = Case(_random=Random(f"{shard.seed} {claim.id} {shard.grid} {text}"))
+            for case in grid.cases(first.extend("graph", _graph(text)) if text else first, list(grid.fields)):
+                if tally.ask(claim, case, "auto") is False:
                     return asdict(tally)
     except Crash as crash:
         tally.error = str(crash)

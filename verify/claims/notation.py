@@ -5,16 +5,19 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lpsbm.solvers import Log
 
 from ..case import Case
+from .varying import Law, Varying, label_sum, rowwise
 
 Assignment = tuple[int, ...]
 
 
-def ln(x: int | Fraction) -> Log:
+def ln(x: int | Fraction | Varying) -> Any:
     """The exact logarithm of a rational."""
-    return Log.of(x)
+    return rowwise(Log.of, x)
 
 
 def uniform(classes: int) -> tuple[Fraction, ...]:
@@ -35,12 +38,14 @@ def relative(values: Mapping[Any, Any]) -> dict[Any, Any]:
 
 def ratios(exponents: Mapping[Any, Log]) -> dict[Any, Fraction]:
     """Each exp(exponent) over the first. The exponents must differ by logarithms of rationals."""
-    return {key: value.exp() for key, value in relative(exponents).items()}
+    return {key: rowwise(Log.exp, value) for key, value in relative(exponents).items()}
 
 
-def gibbs(exponents: Mapping[Any, Log]) -> dict[Any, Fraction]:
+def gibbs(exponents: Mapping[Any, Log]) -> dict[Any, Fraction] | Law:
     """The law that is proportional to exp(exponent)."""
     weights = ratios(exponents)
+    if any(isinstance(weight, Varying) for weight in weights.values()):
+        return Law(weights)
     total = sum(weights.values())
     return {key: weight / total for key, weight in weights.items()}
 
@@ -63,20 +68,22 @@ def sums(case: Case, z: Assignment) -> Sums:
     edges = case.graph.ends.tolist()
     return Sums(
         N=len(z),
-        N_L=sum(y is not None for y in case.labels),
+        N_L=label_sum(case.labels, lambda labels: labels >= 0),
         M=len(edges),
-        zy=sum(y == k for y, k in zip(case.labels, z, strict=True)),
+        zy=label_sum(case.labels, lambda labels: labels == z),
         xzz=sum(z[i] == z[j] for u, v in edges for i, j in ((u, v), (v, u))),
         zz=sum(first == second for first, second in product(z, z)),
     )
 
 
-def edge_sum(case: Case, z: Assignment, coupling: Callable[[Fraction, Fraction], Log]) -> Log:
+def edge_sum(case: Case, z: Assignment, coupling: Callable[[Fraction, Fraction], Log]) -> Any:
     """Σ J σ_u σ_v over the edges, where an edge with the label ℓ has J = coupling(μ(ℓ), ν(ℓ))."""
-    products = [0] * len(case.mu)
-    for (u, v), label in zip(case.graph.ends.tolist(), case.edge_labels, strict=True):
-        products[label] += 1 if z[u] == z[v] else -1
-    return Log.total(zip(products, map(coupling, case.mu, case.nu), strict=True))
+    spins = np.array([1 if z[u] == z[v] else -1 for u, v in case.graph.ends.tolist()], np.int64)
+    products = [
+        label_sum(case.edge_labels, lambda labels, k=k: (labels == k) * spins) for k in range(len(case.mu))
+    ]
+    couplings = list(map(coupling, case.mu, case.nu))
+    return rowwise(lambda *counts: Log.total(zip(counts, couplings, strict=True)), *products)
 
 
 def magnetisation(z: Assignment) -> int:

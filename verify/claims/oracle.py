@@ -1,7 +1,6 @@
 """The oracle as a statement sees it: whole answers only, from the engine that the search has chosen."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,14 +9,17 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from lpsbm.solvers import Dlp, EngineError, Graph, Lp, Lsbm, Plsbm, optimum, scores
+from lpsbm.solvers import Dlp, EngineError, Graph, InputError, Lp, Lsbm, Plsbm, optimum, scores
 from lpsbm.solvers.engines import brute
 from lpsbm.solvers.exact import batch
+from lpsbm.solvers.exact.answers import UNDEFINED
 from lpsbm.solvers.exact.posterior import Posterior, posterior
 from lpsbm.solvers.models import LogBisection, Model
 from lpsbm.solvers.tasks import Problem
 
-from ..case import Many, each
+from ..case import Many
+from .families import Family
+from .varying import Law, Varying
 
 MAX_TIES = 100_000
 BRUTE_REACH = 10**6
@@ -31,11 +33,11 @@ class Calls:
     """The engine to ask, and what was asked."""
 
     engine: str = "auto"
-    engines: Counter[str] = field(default_factory=Counter)
+    engines: set[str] = field(default_factory=set)
     asked: list[tuple[Model, str]] = field(default_factory=list)
 
     def note(self, model: Model, engine: str, question: str) -> None:
-        self.engines[f"{engine}, past brute force" if _assignments(model) > BRUTE_REACH else engine] += 1
+        self.engines.add(f"{engine}, past brute force" if _assignments(model) > BRUTE_REACH else engine)
         self.asked.append((model, question))
 
     def problems(self) -> list[dict[str, Any]]:
@@ -54,8 +56,10 @@ def asking(engine: str) -> Iterator[Calls]:
         _calls.reset(token)
 
 
-def optima(model: Model) -> Assignments:
+def optima(model: Model | Family) -> Any:
     """Every optimal assignment. There is none when all have probability 0."""
+    if isinstance(model, Family):
+        return model.optima()
     calls = _calls.get(Calls())
     if calls.engine == "brute" and _assignments(model) > BRUTE_REACH:
         raise EngineError(f"brute: {model.graph.nodes} nodes are too many for the literal definitions")
@@ -66,15 +70,9 @@ def optima(model: Model) -> Assignments:
     return frozenset(answer.solutions)
 
 
-def optima_of(
-    kind: type[Dlp | Plsbm], graph: Graph, *, labels: Any, sizes: Any, **parameters: Any
-) -> Assignments | batch.Optima:
-    """The optimal sets of a model whose `labels` and `sizes` may be `Many`."""
-    if not isinstance(labels, Many):
-        return optima(kind(graph, labels=labels, sizes=sizes, **parameters))
-    vectors = None if sizes is None else tuple(each(sizes))
-    _calls.get(Calls()).engines["batch"] += len(labels) * len(each(sizes))
-    return batch.optima(kind(graph, **parameters), labels, vectors)
+def optima_of(kind: type[Dlp | Plsbm], graph: Graph, **fields: Any) -> Any:
+    """The optimal sets of a model whose `labels` and `sizes` may come all at once."""
+    return optima(model_of(kind, graph, **fields))
 
 
 def table(model: Model) -> dict[tuple[int, ...], Fraction]:
@@ -83,28 +81,38 @@ def table(model: Model) -> dict[tuple[int, ...], Fraction]:
 
 
 def model_of(kind: Callable[..., Any], graph: Graph, **fields: Any) -> Any:
-    """A model of this kind on the graph."""
-    return kind(graph, **fields)
+    """A model of this kind on the graph or, in a batch, the `Family` of them."""
+    if not any(isinstance(value, Many) for value in fields.values()):
+        return kind(graph, **fields)
+    _calls.get(Calls()).engines.add("batch")
+    return Family(kind, graph, **fields)
 
 
-def tabulate(model: Model, function: Callable[[tuple[int, ...]], Any]) -> dict[tuple[int, ...], Any]:
+def tabulate(model: Model | Family, function: Callable[[tuple[int, ...]], Any]) -> dict[tuple[int, ...], Any]:
     """The function's value at every assignment that keeps the model's sizes."""
-    return {z: function(z) for z in brute.assignments(model)}
+    assignments = model.assignments() if isinstance(model, Family) else brute.assignments(model)
+    return {z: function(z) for z in assignments}
 
 
-def least(model: Dlp, among: Assignments) -> Fraction:
+def least(model: Dlp | Family, among: Any) -> Fraction | Varying:
     """The least objective of these assignments, by the definition."""
-    return min(map(model.definition, among))
+    return model.least(among) if isinstance(model, Family) else min(map(model.definition, among))
 
 
-def roundings(lp: Lp) -> Assignments:
+def roundings(lp: Lp | Family) -> Any:
     """Every assignment that gives each node a class in which LP scores it highest."""
+    if isinstance(lp, Family):
+        return batch.roundings(lp.bare, lp.labelings)
     return frozenset(product(*scores(lp).argmax))
 
 
-def posterior_law(model: Plsbm | Lsbm) -> dict[tuple[int, ...], Fraction]:
+def posterior_law(model: Plsbm | Lsbm | Family) -> dict[tuple[int, ...], Fraction] | Law:
     """P(z | what is observed), by Bayes' rule. The oracle supplies the evidence."""
+    if isinstance(model, Family):
+        return Law(tabulate(model, model.definition))
     evidence = exact_posterior(model).evidence
+    if not evidence:
+        raise InputError(f"model: {UNDEFINED}")
     return {z: joint / evidence for z, joint in table(model).items()}
 
 

@@ -1,7 +1,8 @@
 """A search plan: the samples and the grids on which a statement is tried."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from random import Random
 from typing import Any
 
 from lpsbm.solvers import InputError
@@ -27,6 +28,19 @@ class Sample:
         self.count, self.engine, self.strategy = effort(count, "count"), engine, cases(**fields)
 
 
+class Seeded:
+    """A field of a `Grid` whose values change with the run's seed, and from one graph to the next.
+
+    It wraps a function from the case so far and a `random.Random` to a list, which its docstring describes.
+    """
+
+    def __init__(self, function: Callable[[Case, Random], Iterable[Any]]) -> None:
+        self.function, self.__doc__ = function, function.__doc__
+
+    def __call__(self, case: Case) -> Iterable[Any]:
+        return self.function(case, case._random)
+
+
 class Grid:
     """Every graph with at most `nodes` nodes, as `case.graph`, and every combination of the fields.
 
@@ -47,6 +61,10 @@ class Grid:
             if isinstance(values, str) or not (callable(values) or isinstance(values, Iterable)):
                 raise InputError(f"{name}: a grid takes a list of values, or a function that gives one")
         self.fields = {name: values if callable(values) else list(values) for name, values in fields.items()}
+
+    @property
+    def seeded(self) -> bool:
+        return any(isinstance(values, Seeded) for values in self.fields.values())
 
     def cases(self, case: Case, names: Sequence[str]) -> Iterator[Case]:
         """The case with every combination of these fields added."""

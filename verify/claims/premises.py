@@ -3,7 +3,7 @@
 import ast
 import inspect
 import linecache
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -22,7 +22,25 @@ class Premise(NamedTuple):
     """A truth value or a `Comparison`. In a proof, a formula."""
 
 
-_listed: ContextVar[list[Premise] | None] = ContextVar("listed", default=None)
+class Crossing:
+    """Lets a case through that misses just one premise, if `allowed` says so of that premise's name."""
+
+    def __init__(self, allowed: Callable[[str], bool]) -> None:
+        self.allowed = allowed
+        self.names: list[str] = []
+        """The premises that the statement has stated so far."""
+        self.missed: str | None = None
+
+    def __call__(self, premise: Premise) -> None:
+        name, value = premise
+        self.names.append(name)
+        if name != self.missed and not (value.holds if isinstance(value, Comparison) else value):
+            if self.missed is not None or not self.allowed(name):
+                raise UnsatisfiedAssumption
+            self.missed = name
+
+
+_receiver: ContextVar[Callable[[Premise], None] | None] = ContextVar("receiver", default=None)
 
 
 def suppose(*premises: object, **named: object) -> None:
@@ -33,22 +51,27 @@ def suppose(*premises: object, **named: object) -> None:
     caller = inspect.currentframe().f_back  # type: ignore[union-attr]
     assert caller
     names = _arguments(caller.f_code, caller.f_lasti, len(premises))
-    given = [Premise(*pair) for pair in (*zip(names, premises, strict=True), *named.items())]
-    if (record := _listed.get()) is not None:
-        record.extend(given)
-    elif not all(value.holds if isinstance(value, Comparison) else value for _, value in given):
-        raise UnsatisfiedAssumption
+    receive = _receiver.get() or Crossing(lambda name: False)
+    for name, value in (*zip(names, premises, strict=True), *named.items()):
+        receive(Premise(name, value))
+
+
+@contextmanager
+def sent_to(receiver: Callable[[Premise], None]) -> Iterator[None]:
+    """Within it, `suppose` hands each premise to the receiver, which may leave the case out."""
+    token = _receiver.set(receiver)
+    try:
+        yield
+    finally:
+        _receiver.reset(token)
 
 
 @contextmanager
 def listed() -> Iterator[list[Premise]]:
     """Within it, `suppose` only lists its premises and takes no truth value, so they may be symbolic."""
     given: list[Premise] = []
-    token = _listed.set(given)
-    try:
+    with sent_to(given.append):
         yield given
-    finally:
-        _listed.reset(token)
 
 
 @cache

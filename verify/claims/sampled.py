@@ -3,14 +3,17 @@
 import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 from functools import partial
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Unsatisfiable
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from lpsbm.solvers.tasks import Problem
 
@@ -74,14 +77,12 @@ def check(piece: Piece) -> dict[str, Any]:
         # Shrinking is no coverage, and neither is a repeat.
         key = json.dumps(store(case))
         if key not in answers:
-            answers[key] = (shrinking if tally.failure else tally).ask(
-                claim.statement, claim.plan.telling, case, sample.engine
-            )
+            answers[key] = (shrinking if tally.failure else tally).ask(claim, case, sample.engine)
         return answers[key]
 
     def attempt(case: Case) -> None:
         nonlocal stop
-        if time.time() >= stop:
+        if time.time() >= stop or (tally.cases >= piece.cases and not tally.failure):
             raise _Enough
         hypothesis.assume((answer := holds(case)) is not None)
         if not answer:
@@ -89,7 +90,7 @@ def check(piece: Piece) -> dict[str, Any]:
             raise _Refuted
 
     settings = hypothesis.settings(
-        max_examples=piece.cases,
+        max_examples=2 * piece.cases,  # Repeats and trivial cases do not count.
         phases=(Phase.generate, Phase.shrink),
         derandomize=False,  # Hypothesis turns it on under CI, and would then ignore the seed.
         database=None,
@@ -100,17 +101,26 @@ def check(piece: Piece) -> dict[str, Any]:
         print_blob=False,
     )
     try:
-        hypothesis.seed(piece.seed)(settings(hypothesis.given(sample.strategy)(attempt)))()
+        with _without_local_constants():
+            hypothesis.seed(piece.seed)(settings(hypothesis.given(sample.strategy)(attempt)))()
     except (_Refuted, Unsatisfiable):
         pass
     except _Enough:
-        tally.finished = tally.failure is not None
+        tally.finished = tally.failure is not None or tally.cases >= piece.cases
     except Crash as crash:
         tally.error = str(crash)
     tally.add(Tally(failure=shrinking.failure))
     if tally.failure:
         tally.failure = store(_with_smaller_problems(restore(tally.failure), holds, piece.deadline))
     return asdict(tally)
+
+
+def _without_local_constants() -> AbstractContextManager[Any]:
+    """Hypothesis mixes in the constants of every imported module that lies outside site-packages.
+
+    A seed would then give other cases from a wheel than from a clone, and it has no setting against that.
+    """
+    return patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={})
 
 
 def _with_smaller_problems(case: Case, holds: Callable[[Case], bool | None], deadline: float) -> Case:

@@ -1,5 +1,6 @@
 """A statement's conclusion: comparisons between two named values."""
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +9,9 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from lpsbm.solvers import InputError
-from lpsbm.solvers.exact.batch import Optima
 
 from ..case import Case
+from .varying import related
 
 Statement = Callable[[Case], Any]
 
@@ -31,13 +32,15 @@ class Comparison:
 def equal(**sides: Any) -> Comparison:
     """Two named values are exactly equal: `equal(DLP=..., MAP=...)`."""
     left, right = _two(sides)
-    return Comparison(sides, "=", left.same(right) if isinstance(left, Optima) else left == right)
+    return Comparison(sides, "=", related(operator.eq, left, right))
 
 
 def at_most(**sides: Any) -> Comparison:
     """The first named value is at most the second. For sets, it is a subset."""
     left, right = _two(sides)
-    return Comparison(sides, "⊆" if isinstance(left, set | frozenset) else "≤", left <= right)
+    return Comparison(
+        sides, "⊆" if isinstance(left, set | frozenset) else "≤", related(operator.le, left, right)
+    )
 
 
 def close(**sides: Any) -> Comparison:

@@ -3,6 +3,7 @@
 A feature sees the case and its first comparison, and its docstring names it in the report.
 """
 
+import operator
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from lpsbm.solvers.models.fields import Ints
 
 from ..case import Case, each
 from .statement import Comparison
+from .varying import label_sum, related
 
 Feature = Callable[[Case, Comparison], Any]
 
@@ -35,14 +37,14 @@ def overruled(case: Case, comparison: Comparison) -> Any:
 def cuts_vary(case: Case, comparison: Comparison) -> Any:
     """more than one feasible cut value"""
     n, (u, v) = case.graph.nodes, case.graph.ends.T
-    rows = _shuffles(tuple(each(getattr(case, "sizes", (n - n // 2, n // 2)))))
+    rows = _shuffles(tuple(each(getattr(case, "sizes", None) or (n - n // 2, n // 2))))
     return np.ptp((rows[..., u] != rows[..., v]).sum(axis=2), axis=1) > 0
 
 
-def strict(case: Case, comparison: Comparison) -> bool:
+def strict(case: Case, comparison: Comparison) -> Any:
     """a strict inequality"""
     left, right = comparison.sides.values()
-    return bool(left != right)
+    return related(operator.ne, left, right)
 
 
 def has_edges(case: Case, comparison: Comparison) -> bool:
@@ -50,9 +52,9 @@ def has_edges(case: Case, comparison: Comparison) -> bool:
     return len(case.graph.ends) > 0
 
 
-def has_labels(case: Case, comparison: Comparison) -> bool:
+def has_labels(case: Case, comparison: Comparison) -> Any:
     """a labeled node"""
-    return any(y is not None for y in case.labels)
+    return related(operator.gt, label_sum(case.labels, lambda labels: labels >= 0), 0)
 
 
 def unequal_rates(case: Case, comparison: Comparison) -> bool:

@@ -15,14 +15,18 @@ from ..case import SHOWN, Case, graph_of, is_assignment, restore, show
 from ..run.results import FORMAT, Side, Witness
 from .claim import Claim
 from .oracle import asking
+from .premises import Crossing, sent_to
 from .statement import conclusions
 
 
-def confirm(claim: Claim, stored: dict[str, Any]) -> Witness | None:
-    """The witness, if the stored case meets the premises and fails with only the literal definitions."""
+def confirm(claim: Claim, stored: dict[str, Any], without: str | None = None) -> Witness | None:
+    """The witness, if the stored case meets the premises and fails with only the literal definitions.
+
+    It may miss the premise named `without`.
+    """
     case = restore(stored)
     try:
-        with asking("brute") as calls:
+        with asking("brute") as calls, sent_to(Crossing(lambda name: name == without)):
             said = conclusions(claim.statement, case)
     except UnsatisfiedAssumption:
         return None
@@ -32,8 +36,9 @@ def confirm(claim: Claim, stored: dict[str, Any]) -> Witness | None:
     graph, fields = graph_of(case), _fields(case)
     nodes, edges = (graph.nodes, graph.rows()) if graph else (0, [])
     labels, edge_labels = _take(fields, "labels", nodes), _take(fields, "edge_labels", len(edges))
-    saved = json.dumps({"format": FORMAT, "claim": claim.id, "case": stored}, separators=(",", ":"))
-    return {
+    dropped = {} if without is None else {"without": without}
+    saved = json.dumps({"format": FORMAT, "claim": claim.id, "case": stored} | dropped, separators=(",", ":"))
+    witness: Witness = {
         "format": FORMAT,
         "claim": claim.id,
         "nodes": nodes,
@@ -49,6 +54,9 @@ def confirm(claim: Claim, stored: dict[str, Any]) -> Witness | None:
         "case": stored,
         "replay": shlex.join(["lpsbm", "replay", saved, *_origin(claim)]),
     }
+    if without is not None:
+        witness["without"] = without
+    return witness
 
 
 def describe(witness: Witness) -> str:

@@ -48,27 +48,28 @@ def run(args: argparse.Namespace) -> int:
     if args.save and len(stored) > 1:
         raise InputError(f"--save takes one witness; after the source, {choice}")
     claims, code = _claims(args.claims), OK
-    for id, case in stored.items():
+    for id, (case, without) in stored.items():
         if id not in claims:
             raise InputError(
                 f"{id}: no claim with witnesses has this id; if it is your own, name its file with --claims"
             )
         try:
-            witness = confirm(claims[id], case)
+            witness = confirm(claims[id], case, without)
         except (AttributeError, TypeError, LookupError, ArithmeticError) as error:
             raise InputError(f"{id}: the case does not fit the claim: {error}") from None
         if witness is None:
             print(f"{id}: this case does not refute it")
             code = FAILED
             continue
-        print(f"{id}: refuted", *map(printable, describe(witness).split("\n")), sep="\n")
+        verdict = "refuted" if without is None else f"refuted without the premise {printable(str(without))}"
+        print(f"{id}: {verdict}", *map(printable, describe(witness).split("\n")), sep="\n")
         if args.save:
             atomic.write(args.save, json.dumps(witness, indent=1) + "\n")
     return code
 
 
 def _read(source: str) -> dict[str, Any]:
-    """Each witness's case, by claim."""
+    """Each witness's case and the premise that it may miss, by claim."""
     from lpsbm.solvers import InputError
 
     from ..run.results import FORMAT
@@ -80,7 +81,9 @@ def _read(source: str) -> dict[str, Any]:
         if data["format"] != FORMAT:
             raise InputError(f"format: this version of lpsbm reads format {FORMAT}")
         witnesses = [claim.get("witness") for claim in data["claims"]] if "claims" in data else [data]
-        return {witness["claim"]: witness["case"] for witness in witnesses if witness}
+        return {
+            witness["claim"]: (witness["case"], witness.get("without")) for witness in witnesses if witness
+        }
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

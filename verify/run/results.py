@@ -51,7 +51,10 @@ class Witness(TypedDict):
     """The problem lines that the statement put to the oracle."""
     smallest: bool
     """Whether the exhaustive check cleared every smaller graph, on its grid."""
-    found_by: Search | Literal["earlier"]
+    found_by: Search | Literal["earlier", "neighbour"]
+    """A neighbour differs in one value from a case that a search tried."""
+    without: NotRequired[str]
+    """The premise that this case misses, if it shows only that the premise is needed."""
     case: dict[str, Any]
     """The case, in the form that is replayed."""
     replay: str
@@ -64,14 +67,28 @@ class Coverage(TypedDict):
     text: str
     """Prose: the range that was asked for."""
     cases: int
-    """How many met the premises."""
+    """How many met the premises, the trivial ones aside."""
+    trivial: NotRequired[int]
+    """How many met them with sizes that leave only one assignment."""
     rejected: int
     max_nodes: int
     telling: dict[str, int]
     """How many had each feature that makes a case a real test."""
     engines: dict[str, int]
-    """How many problems each engine solved."""
+    """How many of the cases each engine had a part in."""
     finished: bool
+
+
+class PremiseRecord(TypedDict):
+    """What the run showed about one premise of a claim that holds."""
+
+    name: str
+    status: Literal["needed", "redundant", "not shown needed", "undefined without it"]
+    """`needed` rests on the witness, and `redundant` on the prover. `undefined without it`: the statement
+    raised on every case that missed this premise alone."""
+    cases: int
+    """How many cases that miss this premise alone were put to the conclusion."""
+    witness: NotRequired[Witness]
 
 
 class LemmaRecord(TypedDict):
@@ -134,6 +151,7 @@ class Record(TypedDict):
     """Whether it is unfinished because workers or their scheduler died."""
     coverage: list[Coverage]
     witness: NotRequired[Witness]
+    premises: NotRequired[list[PremiseRecord]]
     proof: NotRequired[ProofRecord]
     simulation: NotRequired[SimulationRecord]
     rerun: str
