@@ -96,12 +96,17 @@ class Pricing:
         costs, prices = approximate(self._costs), self._finite.row
         largest = int(np.argmax(abs(costs)))
         margin = Fraction(abs(costs) @ self._ranges, 2**39) if isinstance(self._costs[0], Log) else 0
+        scale = math.lcm(*(cost.denominator for cost in costs))
+        whole = np.array([int(cost * scale) for cost in costs], object)
 
         def at(rate: Fraction) -> Fraction:
             # cost = rate × price + remainder, and no term's remainder is below its table's least.
-            remainders = costs * rate.denominator - prices * rate.numerator
-            lost = _grounded(self._codes.map(remainders.take)).at(z[None])[0]
-            return Fraction(rate * excess + Fraction(lost, rate.denominator) + margin)
+            remainders = whole * rate.denominator - prices * (rate.numerator * scale)
+            order = remainders.argsort()
+            ranks = order.argsort()
+            least = sum(remainders[order[ranks[t].min(axis=1)]] @ uses for t, uses in self._codes.terms())
+            lost = self._codes.map(remainders.take).at(z[None])[0] - least
+            return Fraction(rate * excess + Fraction(lost, rate.denominator * scale) + margin)
 
         return min(at(Fraction(0)), at(abs(Fraction(costs[largest], prices[largest] or 1))))
 
