@@ -11,7 +11,8 @@ from lpsbm.verify.command import main
 from lpsbm.verify.conformance import Verdict, check
 from lpsbm.verify.conformance.adapters import LIBRARIES, adapters, version
 
-FINDINGS = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "findings.py"))["FINDINGS"]
+SHOWN = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "findings.py"))
+FINDINGS, REMEDIES = SHOWN["FINDINGS"], SHOWN["REMEDIES"]
 VERSIONS = {
     "sklearn": ("scikit-learn", "1.9."),
     "networkx": ("networkx", "3.6."),
@@ -40,11 +41,20 @@ def test_the_library_alone_confirms_each_finding(name):
     require(VERSIONS[name.split("_")[0]][0])
     observed, right = FINDINGS[name]()
     assert isinstance(observed, str) or not np.allclose(observed, right, atol=0.05)
+    if name in REMEDIES:
+        assert np.allclose(*FINDINGS[name](**REMEDIES[name]), atol=1e-6)
+
+
+def test_self_loops_harm_kernighan_lin():
+    finding = run("networkx.kernighan_lin", 10)["wrong:self-loop"]
+    assert finding.judgement.nodes
+    assert "self-loop" in finding.advice
 
 
 def test_networkx_stops_before_the_end_of_a_long_path():
     finding = run("networkx.harmonic", 60)["stopped-too-early:unreached"]
-    assert finding.problem.nodes == 32
+    assert finding.problem.nodes <= 32
+    assert finding.judgement.nodes
     assert "after 30 steps" in finding.judgement.detail
 
 

@@ -36,6 +36,16 @@ def adapter(
     return lambda solve: Adapter(call, task, solve, declaration, known or {})
 
 
+def bug(cause: str) -> str:
+    """The reason for a known failure that no documented option mends."""
+    return f"A bug. {cause}"
+
+
+def default(cause: str, remedy: str) -> str:
+    """The reason for a known failure that a documented option mends."""
+    return f"A default that is too low, not a bug. {cause} It comes right with {remedy}."
+
+
 def adapters(library: str) -> dict[str, Adapter]:
     """By their ids."""
     members = vars(import_module(f"{__name__}.{LIBRARIES[library]}")).items()

@@ -6,10 +6,12 @@ import numpy as np
 
 from lpsbm.solvers.tasks import Problem
 
-from . import adapter, widened
+from . import adapter, bug, widened
 
 _KNOWN = {
-    "not-finite:*": "Its conjugate gradients divide 0 by 0 once the column of one class is solved exactly."
+    "not-finite:*": bug(
+        "Its conjugate gradients divide 0 by 0 once the column of one class is solved exactly."
+    )
 }
 
 

@@ -4,9 +4,15 @@ from typing import Any
 
 from lpsbm.solvers.tasks import Problem
 
-from . import adapter
+from . import adapter, bug, default
 
-_THIRTY = {"stopped-too-early:*": "It takes exactly 30 steps, and gives no warning."}
+_THIRTY = {"stopped-too-early:*": default("It takes 30 steps, and gives no warning.", "a larger `max_iter`")}
+_LOOPS = bug("It counts a self-loop in the cost of moving its node, though no cut holds one.")
+_KERNIGHAN_LIN = {
+    "crashed:ValueError": bug("On one node, it takes the minimum of no swaps."),
+    "wrong:self-loop": _LOOPS,
+    "no-better-than-chance:self-loops": _LOOPS,
+}
 
 
 def _classify(name: str, problem: Problem) -> dict[int, int]:
@@ -45,7 +51,7 @@ def consistency(problem: Problem) -> Any:
     "bisection",
     heuristic=True,
     max_nodes=150,
-    known={"crashed:ValueError": "On one node, it takes the minimum of no swaps."},
+    known=_KERNIGHAN_LIN,
 )
 def kernighan_lin(problem: Problem) -> Any:
     return _group("kernighan_lin_bisection", problem, seed=0)

@@ -9,7 +9,7 @@ from lpsbm.solvers.tasks import Problem
 from . import adapter
 
 _REFUSED = ["fractional-weights", "negative-weights", "zero-weights", "self-loops"]
-_KNOWN = {"breaks-the-sizes:sizes": "METIS treats the balance as a goal, not as a constraint."}
+_KNOWN = {"breaks-the-sizes:sizes": "By design. METIS treats the balance as a goal, not as a constraint."}
 
 
 @adapter(

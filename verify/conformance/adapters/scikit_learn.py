@@ -6,16 +6,22 @@ import numpy as np
 
 from lpsbm.solvers.tasks import Problem
 
-from . import adapter, widened
+from . import adapter, bug, default, widened
 
 # Its `tol` of 1e-3 bounds the last step, not the error, so only a far larger error counts.
 _PROMISE: dict[str, Any] = {"without": ["no-labels"], "tolerance": 0.05}
 _PROPAGATION = {
-    "not-finite:*": "It divides each row of weights by its sum, and the NaN of a row of zeros spreads.",
-    "stopped-too-early:*": "1,000 steps, or a last step under 1e-3, leave a slow graph far from the limit.",
+    "not-finite:*": bug("It divides each row of weights by its sum, and the NaN of a row of zeros spreads."),
+    "stopped-too-early:*": default(
+        "1,000 steps, or a last step under 1e-3, leave a slow graph far from the limit.",
+        "a smaller `tol` and a larger `max_iter`",
+    ),
 }
 _SPREADING = {
-    "stopped-too-early:*": "At α = 0.2 a step soon falls under 1e-3, before the labels reach far nodes."
+    "stopped-too-early:*": default(
+        "At α = 0.2 a step soon falls under 1e-3, before the labels reach far nodes.",
+        "a smaller `tol`, and past 30 edges a larger `max_iter`",
+    )
 }
 
 

@@ -4,16 +4,16 @@ from typing import Any
 
 from lpsbm.solvers.tasks import Problem
 
-from . import adapter
+from . import adapter, bug
 
 _REFUSED = ["no-labels", "no-edges"]
-_RESTARTED = (
+_RESTARTED = bug(
     "It takes labels of a single class for no labels, and clamps none if all entries of `labels` differ."
 )
 _VOTE = {
     "wrong:labels-kept": _RESTARTED,
     "wrong:unknown-class": _RESTARTED,
-    "wrong:fixed-point": "It looks up a vote's weight by the node's number, not the edge's.",
+    "wrong:fixed-point": bug("It looks up a vote's weight by the node's number, not the edge's."),
 }
 
 
