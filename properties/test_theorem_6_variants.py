@@ -95,7 +95,7 @@ def test_without_condition_3(c):
     "theorem-6-without-4",
     title="Theorem 6 with Condition 5 alone",
     fault="dropped condition",
-    drops=r"Condition 4: the sign of $\lambda$",
+    drops=r"Condition 4 or $\alpha > 1/K$: either gives the sign of $\lambda$",
     plan=plans.MISLEADING_LABELS,
 )
 def test_without_condition_4(c):

@@ -30,7 +30,7 @@ def _propagation(c: Any) -> Iterator[Any]:
     dlp = Dlp(c.graph, lam=c.lam, sizes=c.sizes, **problem)
     rounded = roundings(Lp(c.graph, lam=c.lam**2, **problem))
     yield from (*sums(c, c.z), tabulate(dlp, dlp.definition), optima(dlp), least(dlp, rounded))
-    yield optima(dlp) == rounded
+    yield from (optima(dlp) == rounded, Fraction(c.lam), Fraction(3, c.classes))
 
 
 def _likelihood(c: Any) -> Iterator[Any]:

@@ -120,6 +120,10 @@ def test_a_coupling_that_counts_cannot_sum_is_refused():
     assert "not linear" in rejected(lambda c: sums_up(c, lambda mu, nu: ln(max(mu, nu))), LsbmCase)
 
 
+def test_sizes_must_be_whole_numbers():
+    assert "whole" in rejected(lambda c: model(c, sizes=[Fraction(c.graph.nodes, 2)] * 2), LsbmCase)
+
+
 def test_unknown_proves_nothing(monkeypatch):
     def statement(c):
         return c.mu * c.nu < 1
