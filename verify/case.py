@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lpsbm.solvers import Graph, InputError, Log
-from lpsbm.solvers.models.fields import Ints, quote, rational, spell
+from lpsbm.solvers.models.fields import Ints, exact_text, quote, rational
 from lpsbm.solvers.models.model import Labeled
 from lpsbm.solvers.tasks import Problem
 
@@ -92,7 +92,7 @@ def _encode(value: Any, name: str) -> Any:
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, Fraction):
-        return spell(value)
+        return exact_text(value)
     if isinstance(value, str):
         return {"text": value}
     if isinstance(value, float):

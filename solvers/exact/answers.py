@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ..errors import InputError
 from ..models import Log, Model
-from ..models.fields import Ints, indices, items, spell
+from ..models.fields import Ints, exact_text, indices, items
 from ..models.model import Value
 
 Status = Literal["solved", "stopped", "undefined"]
@@ -61,11 +61,11 @@ class Optimum:
                 name = "log_joint" if self.model.sense < 0 else "value"
                 line[name] = None if self.value is None else float(self.value)
             elif not isinstance(self.value, Log):
-                line["value"] = None if self.value is None else spell(self.value)
+                line["value"] = None if self.value is None else exact_text(self.value)
             if self.bound is not None:
                 outward = -self.model.sense * math.inf
                 line["bound"] = (
-                    math.nextafter(self.bound, outward) if self.model.logarithmic else spell(self.bound)
+                    math.nextafter(self.bound, outward) if self.model.logarithmic else exact_text(self.bound)
                 )
             line |= {
                 "count": self.count,

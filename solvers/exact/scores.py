@@ -14,7 +14,7 @@ from ..engines import brute
 from ..errors import InputError
 from ..limits import TIME_LIMIT
 from ..models import Lp
-from ..models.fields import quote, spell
+from ..models.fields import exact_text, quote
 from ..models.model import Labeled
 from .enclosure import TOLERANCE, Laplacian
 from .linear import solve_linear
@@ -50,7 +50,7 @@ class Scores:
         if isinstance(self.scores, np.ndarray):
             line |= {"scores": self.scores.tolist(), "error": self.error}
         else:
-            line["scores"] = [list(map(spell, row)) for row in self.scores]
+            line["scores"] = [list(map(exact_text, row)) for row in self.scores]
         return line | {"argmax": list(map(list, self.argmax))}
 
 

@@ -27,9 +27,6 @@ def exact_text(number: Fraction | int) -> str:
     return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator)}"
 
 
-spell = exact_text
-
-
 def quote(value: object) -> str:
     """A user's value, short enough for a message."""
     if isinstance(value, int | Fraction | Decimal) and not isinstance(value, bool):

@@ -59,11 +59,11 @@ def _keeping(problem: Problem, nodes: list[int]) -> Iterator[Problem]:
     smaller, n = problem.renumbered(nodes), problem.nodes
     # The same edge probabilities.
     smaller = smaller.but({x: number(Fraction(problem[x]) * len(nodes) / n) for x in "ab" if x in problem})
-    if "sizes" not in problem or problem.model.ranges:  # Ranges often still fit.
+    if "sizes" not in problem or not problem.model.sizes:  # Ranges often still fit.
         yield smaller
         return
     for first in range(problem.classes):
-        sizes, surplus = list(problem["sizes"]), n - len(nodes)
+        sizes, surplus = list(problem.model.sizes), n - len(nodes)
         for k in (*range(first, len(sizes)), *range(first)):
             taken = min(surplus, sizes[k])
             sizes[k], surplus = sizes[k] - taken, surplus - taken
@@ -102,8 +102,9 @@ def _fewer_edges(problem: Problem) -> Iterator[Problem]:
 def _fewer_classes(problem: Problem) -> Iterator[Problem]:
     for gone in range(problem.classes) if problem.get("classes", 0) > 2 else ():
         smaller = problem.renamed([k for k in range(problem.classes) if k != gone])
-        if "sizes" in smaller and not problem.model.ranges:
-            smaller["sizes"][0] += problem["sizes"][gone]
+        if "sizes" in smaller and (sizes := problem.model.sizes):
+            smaller["sizes"] = [size for k, size in enumerate(sizes) if k != gone]
+            smaller["sizes"][0] += sizes[gone]
         if "gamma" in smaller:
             smaller["gamma"] = shares(map(Fraction, smaller["gamma"]))
         yield smaller

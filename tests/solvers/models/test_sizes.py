@@ -15,6 +15,7 @@ from lpsbm.solvers.engines import ENGINES
 from lpsbm.solvers.models.sizes import MANY, Ranges
 from lpsbm.solvers.posteriors import groups
 from lpsbm.solvers.tasks import Problem
+from lpsbm.verify import conformance
 
 SHARES = st.sampled_from(["0", "1/5", "1/2", "2/3", "9/10", "1"])
 NEAR_HALF = str(Fraction(1, 2) + Fraction(1, 10**30))
@@ -191,3 +192,18 @@ def test_an_exported_program_keeps_the_ranges(tmp_path):
     _, program = pulp.LpProblem.fromMPS(str(tmp_path / "ranges.mps"))
     program.solve(pulp.PULP_CBC_CMD(msg=False))
     assert pulp.value(program.objective) == found.value == 4
+
+
+def test_the_checker_shrinks_a_problem_with_ranges():
+    line = {
+        "nodes": 5,
+        "edges": [[0, 1], [1, 2]],
+        "classes": 3,
+        "lambda": 1,
+        "sizes": [[1, 2], [2, 3], [1, 1]],
+    }
+    assert conformance.check(solve, "dlp", problems=[line]).fields()["outcome"] == "passed"
+    assert (
+        conformance.check(lambda problem: [0] * problem.nodes, "dlp", problems=[line]).fields()["outcome"]
+        == "failed"
+    )
