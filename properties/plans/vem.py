@@ -94,7 +94,10 @@ PRINTED_M_STEP = Plan(
 )
 HARD_M_STEP = Plan(
     sampled=Sample(count=(10, 50, 1500), **draws(certain_beliefs, ["ordered"])),
-    exhaustive=grid((2, 3, 4), ["ordered"], no_labels, DISASSORTATIVE, q=every_q(*CERTAIN)),
+    exhaustive=[
+        grid((2, 3, 4), ["ordered"], no_labels, DISASSORTATIVE, q=every_q(*CERTAIN)),
+        grid(2, PAIRS, no_labels, DISASSORTATIVE, q=PLAIN_Q),  # It crosses both premises.
+    ],
     telling=[telling.has_edges],
 )
 M_STEP = Plan(

@@ -28,9 +28,9 @@ def study(
     for tally in searches.values():
         total.add(tally)
     # A generator that is built to meet a premise never misses it, but a neighbour of its cases may.
-    unmissed = [name for name, x in total.crossed.items() if x.failure is None and not x.rejected]
-    if set(unmissed) - set(redundant):
-        total.add(Tally(crossed=_around(claim, run, total.examples, unmissed)))
+    unsettled = [name for name, x in total.crossed.items() if x.failure is None and not x.rejected]
+    if set(unsettled) - set(redundant):
+        total.add(Tally(crossed=_around(claim, run, total.examples, unsettled)))
     records = []
     for name, crossed in total.crossed.items():
         record = PremiseRecord(name=name, status="not shown needed", cases=crossed.cases + crossed.trivial)
@@ -40,7 +40,7 @@ def study(
             record["status"], record["witness"] = "needed", witness
         elif name in redundant:
             record["status"] = "redundant"
-        elif crossed.rejected and not record["cases"]:
+        elif crossed.rejected and not (name in unsettled and record["cases"]):  # A neighbour may be junk.
             record["status"] = "undefined without it"
         records.append(record)
     return records
@@ -80,6 +80,7 @@ def _near(value: Any) -> Iterator[Any]:
             rest = [edge for ends, edge in edges.items() if ends != set(pair)]
             yield Graph(value.nodes, rest if frozenset(pair) in edges else [*rest, pair])
     elif isinstance(value, tuple | list):
+        yield None  # As for free sizes, or no labels.
         for i, item in enumerate(value):
             others = dict.fromkeys(x for x in value if isinstance(x, int | None) and x != item)
             for other in others or _near(item):

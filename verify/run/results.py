@@ -85,7 +85,7 @@ class PremiseRecord(TypedDict):
     name: str
     status: Literal["needed", "redundant", "not shown needed", "undefined without it"]
     """`needed` rests on the witness, and `redundant` on the prover. `undefined without it`: the statement
-    raised on every case that missed this premise alone."""
+    raised on cases that missed this premise alone."""
     cases: int
     """How many cases that miss this premise alone were put to the conclusion."""
     witness: NotRequired[Witness]

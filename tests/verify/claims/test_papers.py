@@ -120,6 +120,13 @@ def test_the_run_says_which_premises_of_theorem_6_are_needed():
     }
 
 
+@pytest.mark.parametrize("id", ["equation-10", "m-step-hard", "bp-trees"])
+def test_a_plan_itself_crosses_its_premises_so_that_dropping_one_is_red(id):
+    premises = check(replace(CLAIMS[id], proof=None), Run("quick"))["premises"]
+    assert {premise["status"] for premise in premises} <= {"needed", "undefined without it"}
+    assert {premise["witness"]["found_by"] for premise in premises if "witness" in premise} == {"exhaustive"}
+
+
 def test_the_manual_names_every_claim_and_every_correction():
     manual, corrections = ((DOCS / name).read_text("utf-8") for name in ("claims.md", "corrections.md"))
     stated = [id for id, claim in CLAIMS.items() if not claim.simulated and claim.paper != papers.ENGINES]
