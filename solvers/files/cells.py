@@ -17,7 +17,8 @@ from ..models.fields import Ints
 _MASKS = np.array([256**size - 1 for size in range(9)], "<u8")
 _ODD = _MIX = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK = 2**18
-"""Bytes that are cut at a time, so that the work stays in the processor's cache."""
+_PADDING = bytes(8)
+"""Cells are loaded 8 bytes at a time, so the last one needs room after it."""
 
 
 class Cells(NamedTuple):
@@ -62,49 +63,57 @@ def _by_csv(text: str, delimiter: str) -> Cells:
 
 def _by_numpy(text: str, delimiter: str) -> Cells | None:
     """Cut by hashing cells, which is several times as fast as `csv`. `None` if the text needs `csv`."""
-    data = text.encode() + b"\n\0\0\0\0\0\0\0\0"  # Cells are loaded 8 bytes at a time.
-    most = data.count(delimiter.encode()) + data.count(b"\n") + 1
-    numbering, texts = _Numbering(most), [""]
-    codes, first_starts, first_sizes = np.empty(most, np.int32), np.zeros(most, int), np.zeros(most, int)
-    widths, begin, count, longest = [], 0, 0, 0
-    while begin < len(data) - 8:
-        end = data.index(b"\n", min(begin + _BLOCK, len(data) - 9)) + 1
-        if (spans := _spans(data, begin, end, delimiter)) is None:
+    most = text.count(delimiter) + text.count("\n") + 2
+    numbering, codes, widths = _Numbering(most), np.empty(most, np.int32), []
+    # The pool holds each distinct text and a line feed, and `places` says where each starts.
+    pool, places = bytearray(b"\n" + _PADDING), np.zeros(most + 1, np.int64)
+    places[1], count, longest = 1, 0, 0
+    for data in _blocks(text):
+        if (spans := _spans(data, delimiter)) is None:
             return None
         starts, sizes, closes_line = spans
         keys = np.zeros(len(starts), np.uint64)
         for cells, piece in _pieces(data, starts, sizes):
             keys[cells] = (keys[cells] ^ keys[cells] >> 29) * _ODD + piece
         found, new = numbering.add(keys)
-        first_starts[found[new]], first_sizes[found[new]] = starts[new], sizes[new]
-        if len(new):
-            slices = map(slice, starts[new].data, (starts[new] + sizes[new]).data)
-            texts += b"\n".join(map(data.__getitem__, slices)).decode().split("\n")
+        places[found[new] + 1] = len(pool) - len(_PADDING) + np.cumsum(sizes[new] + 1)
+        slices = map(slice, starts[new].data, (starts[new] + sizes[new]).data)
+        pool[-len(_PADDING) :] = b"\n".join([*map(data.__getitem__, slices), _PADDING])
         # A cell of up to 8 bytes is its own hash. Once there are longer ones, two cells may share a hash.
         longest = max(longest, sizes.max())
-        if longest > 8 and not _same(data, starts, sizes, first_starts[found], first_sizes[found]):
+        if longest > 8 and not _are_pooled(data, starts, sizes, pool, places[found], places[found + 1]):
             return None
         codes[count : count + len(found)] = found
+        count += len(found)
         widths.append(np.diff(closes_line.nonzero()[0], prepend=-1).astype(np.int32))
-        begin, count = end, count + len(found)
     lines = np.arange(1, sum(map(len, widths)) + 1, dtype=np.int32)
-    return Cells(texts, codes[:count], np.concatenate(widths), lines)
+    return Cells(pool.decode().split("\n")[:-1], codes[:count], np.concatenate(widths), lines)
 
 
-def _spans(data: bytes, begin: int, end: int, delimiter: str) -> tuple[Ints, Ints, NDArray[np.bool_]] | None:
+def _blocks(text: str) -> Iterator[bytes]:
+    """Whole lines, a few at a time, so that the work stays in the processor's cache."""
+    begin = 0
+    while begin <= len(text):
+        end = text.find("\n", begin + _BLOCK)
+        end = len(text) if end < 0 else end
+        yield text[begin:end].encode() + b"\n" + _PADDING
+        begin = end + 1
+
+
+def _spans(data: bytes, delimiter: str) -> tuple[Ints, Ints, NDArray[np.bool_]] | None:
     """Each cell's start and size, and whether it closes a line. `None` if quotes protect anything."""
-    octets = np.frombuffer(data, np.uint8)[begin:end]
+    octets = np.frombuffer(data, np.uint8)
     (stops,) = ((octets == ord(delimiter)) | (octets == ord("\n"))).nonzero()
     sizes, closes_line = np.diff(stops, prepend=-1) - 1, octets[stops] == ord("\n")
     starts = stops - sizes
     if delimiter == " " and not (kept := closes_line | (sizes > 0)).all():
         starts, sizes, closes_line = starts[kept], sizes[kept], closes_line[kept]
-    if quotes := data.count(b'"', begin, end):
+    if quotes := data.count(b'"'):
         quoted = (sizes > 1) & (octets[starts] == ord('"')) & (octets[starts + sizes - 1] == ord('"'))
         if 2 * np.count_nonzero(quoted) != quotes:
             return None
         starts, sizes = starts + quoted, sizes - 2 * quoted
-    return None if sizes.max() > 1000 else (starts + begin, sizes, closes_line)
+    return None if sizes.max() > 1000 else (starts, sizes, closes_line)
 
 
 class _Numbering:
@@ -142,12 +151,15 @@ class _Numbering:
         return slots
 
 
-def _same(data: bytes, starts: Ints, sizes: Ints, other_starts: Ints, other_sizes: Ints) -> bool:
-    pairs = zip(_pieces(data, starts, sizes), _pieces(data, other_starts, sizes), strict=True)
-    return np.array_equal(sizes, other_sizes) and all(np.array_equal(a, b) for (_, a), (_, b) in pairs)
+def _are_pooled(data: bytes, starts: Ints, sizes: Ints, pool: bytearray, places: Ints, stops: Ints) -> bool:
+    """Whether each cell equals the text in the pool that has its hash."""
+    pairs = zip(_pieces(data, starts, sizes), _pieces(pool, places, sizes), strict=True)
+    return np.array_equal(sizes + 1, stops - places) and all(np.array_equal(a, b) for (_, a), (_, b) in pairs)
 
 
-def _pieces(data: bytes, starts: Ints, sizes: Ints) -> Iterator[tuple[Ints | slice, NDArray[np.uint64]]]:
+def _pieces(
+    data: bytes | bytearray, starts: Ints, sizes: Ints
+) -> Iterator[tuple[Ints | slice, NDArray[np.uint64]]]:
     """Each 8 bytes of the cells as an integer, with the cells that reach so far."""
     words = np.ndarray(len(data) - 7, "<u8", data, strides=1)
     yield slice(None), words[starts] & _MASKS.take(sizes, mode="clip")

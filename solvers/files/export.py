@@ -16,6 +16,7 @@ from ..limits import MAX_EXPORTED
 from ..models import Log, Model
 from ..models.energy import Energy
 from ..models.fields import quote
+from . import atomic
 from .text import FilePath
 
 
@@ -50,7 +51,7 @@ def export(
     for kind, names in (("class", classes), ("node", nodes)):
         notes += [f"{kind} {i}: {json.dumps(str(name))[:200]}" for i, name in enumerate(names)]
     mark = "\\" if suffix == ".lp" else "*"
-    Path(path).write_text("".join(f"{mark} {note}\n" for note in notes) + body)
+    atomic.write(Path(path), "".join(f"{mark} {note}\n" for note in notes) + body)
     return exponent
 
 

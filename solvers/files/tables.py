@@ -164,7 +164,7 @@ def _without_comments(text: str) -> tuple[str, list[tuple[int, str]]]:
     end = text.find("\n", last) + 1 or len(text)
     parts = _COMMENT.split("\n" + text[:end])
     lines = np.cumsum([part.count("\n") + 1 for part in parts[:-1:2]], dtype=int).tolist()
-    return "\n".join(parts[::2])[1:] + text[end:], list(zip(lines, parts[1::2], strict=True))
+    return text.replace(text[:end], "\n".join(parts[::2])[1:], 1), list(zip(lines, parts[1::2], strict=True))
 
 
 def _delimiter(text: str) -> str:

@@ -44,7 +44,8 @@ def contents(path: FilePath) -> bytes:
             if (file.seek(MAX_FILE_BYTES + 1) if packing else Path(path).stat().st_size) <= MAX_FILE_BYTES:
                 if packing:
                     file.seek(0)
-                data = b"".join(islice(iter(lambda: file.read(2**20), b""), MAX_FILE_BYTES // 2**20 + 1))
+                blocks = islice(iter(lambda: file.read(2**20), b""), MAX_FILE_BYTES // 2**20 + 1)
+                data: bytes = file.read() if Path(path).is_file() else b"".join(blocks)
                 if not data:
                     raise InputError("it is empty")
                 if len(data) <= MAX_FILE_BYTES:
