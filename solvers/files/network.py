@@ -141,7 +141,7 @@ class _Groups:
     @cached_property
     def order(self) -> Ints:
         """The edges, group by group. Only values need it, and it costs more than the groups themselves."""
-        return self.proper.nonzero()[0][self.keys[self.proper].argsort()]
+        return np.flatnonzero(self.proper).take(self.keys[self.proper].argsort())
 
     def merge(self, values: NDArray[Any], how: Repeats | None) -> NDArray[Any]:
         (starts,) = self.new.nonzero()
