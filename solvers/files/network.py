@@ -141,7 +141,8 @@ class _Groups:
     @cached_property
     def order(self) -> Ints:
         """The edges, group by group. Only values need it, and it costs more than the groups themselves."""
-        return np.flatnonzero(self.proper).take(self.keys[self.proper].argsort())
+        order: Ints = np.flatnonzero(self.proper)[self.keys[self.proper].argsort()]
+        return order
 
     def merge(self, values: NDArray[Any], how: Repeats | None) -> NDArray[Any]:
         (starts,) = self.new.nonzero()
