@@ -8,6 +8,7 @@ import numpy as np
 from ..api.names import Setting
 from ..api.posing import Reading, pose
 from ..clock import Clock, OutOfTime
+from ..conversion import convert
 from ..errors import InputError
 from ..exact.star_mesh import Floats
 from ..limits import TIME_LIMIT
@@ -149,10 +150,13 @@ def _by_class(setting: Setting, draws: Floats) -> dict[Hashable, Interval]:
 def _lambdas(draws: Draws) -> dict[str, Interval] | None:
     mu, nu = pooled_densities(draws)
     k = draws.gamma.shape[1]
-    if draws.alpha.min() <= 1 / k:
+    if draws.alpha.min() <= 1 / k + 1e-9:
         return None
-    lam = np.log(mu * (1 - nu) / nu / (1 - mu)) / np.log(draws.alpha * (k - 1) / (1 - draws.alpha))
-    return {"ordered": Interval.of_draws(lam), "unordered": Interval.of_draws(lam / 2)}
+    models = [{"alpha": a, "mu": m, "nu": n} for a, m, n in np.c_[draws.alpha, mu, nu].tolist()]
+    return {
+        pairs: Interval.of_draws(np.array([convert(classes=k, pairs=pairs, **m).lam for m in models], float))
+        for pairs in ("ordered", "unordered")
+    }
 
 
 def _hidden_accuracy(setting: Setting, answers: Mapping[str, Ints]) -> dict[str, float] | None:

@@ -176,4 +176,5 @@ def _alpha_from_opinions(
     if between_guesses <= 0:
         return _draw_alpha(0, 0, k, rng)
     reliability = np.clip(agreement(y, first) * agreement(y, second) / between_guesses, 0, 1) ** 0.5
-    return _draw_alpha(both.sum() * (reliability + (1 - reliability) / k), both.sum(), k, rng)
+    witnessed = int(both.sum())
+    return _draw_alpha(witnessed * (reliability + (1 - reliability) / k), witnessed, k, rng)

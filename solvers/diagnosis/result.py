@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..api.names import Setting
+from ..api.notebook import html_table
 from ..methods import Fit, Propagation
 from ..models.fields import exact_text
 from . import wording
@@ -109,6 +110,11 @@ class Diagnosis:
             "advice": self.advice,
             "network": self.setting.fields(),
         }
+
+    def _repr_html_(self) -> str:
+        tables = (wording.condition_rows(self), wording.lambda_rows(self), wording.accuracy_rows(self))
+        sentences = [[sentence] for sentence in (*wording.notes(self), self.advice)]
+        return "".join(html_table(rows, titles) for titles, *rows in tables) + html_table(sentences)
 
     def __repr__(self) -> str:
         return f"<Diagnosis: {', '.join(self.weaknesses) or 'no weakness shown'}. {self.advice}>"

@@ -1,6 +1,7 @@
 """Variational EM for the SBM and the PLSBM: Eqs. 4 to 7 of Yamaguchi and Hayashi, repaired.
 
-As printed, the E-step counts a neighbour as a non-edge too, and the M-step counts i = j as a pair.
+As printed, the E-step counts a neighbour as a non-edge too. The M-step takes a node paired with itself as two
+independent draws, which is exact only for a hard q and ordered pairs.
 """
 
 from collections.abc import Iterator
