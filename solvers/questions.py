@@ -82,6 +82,15 @@ POSTERIOR = Question(
     options=(ENGINE, TIME_LIMIT),
     shows_progress=True,
 )
+M_STEP = Question("m-step", fields=(Parameter("q", "table", "each node's probability of each class"),))
+DRAWS = Question(
+    "draws", fields=(Parameter("starts", "matrix", "an assignment for each draw to start from"),)
+)
+GRAPHS = Question("graphs", fields=(Parameter("count", "count", "the number of graphs to draw"),))
+LABELED_GRAPHS = Question(
+    "graphs",
+    fields=(*GRAPHS.fields, Parameter("labeled", "count", "the nodes of each graph that show a label")),
+)
 PROPAGATE = _method("propagate", LAMBDA.optional(), TOLERANCE)
 VEM = _method(
     "vem", PAIR_CONVENTION.optional(), Parameter("starts", "count", "fits to try"), MAX_SWEEPS, TOLERANCE

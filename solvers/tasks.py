@@ -26,6 +26,7 @@ from .models.cuts import DlpPath
 from .models.fields import integer, quote
 from .models.model import Labeled
 from .models.parameters import Parameter
+from .models.plsbm import Unfitted
 from .models.propagation import Communities, Consistency, CorrectAndSmooth, Harmonic, PrintedLp, Weighted
 
 FORMAT = 1
@@ -78,6 +79,16 @@ TASKS = {
         Task(
             "communities", Communities, ask.Question("vote"), "a vote that starts with a class for each node"
         ),
+        Task(
+            "plsbm_mean_field", Plsbm, ask.Question("mean field"), "any fixed point of mean-field inference"
+        ),
+        Task("plsbm_m_step", Unfitted, ask.M_STEP, "the Π, γ and α that maximise the ELBO at a given q"),
+        Task("plsbm_draws", Plsbm, ask.DRAWS, "a draw from the PLSBM's posterior for each start"),
+        Task("lsbm_draws", Lsbm, ask.DRAWS, "a draw from the labeled SBM's posterior for each start"),
+        Task(
+            "plsbm_graphs", Plsbm, ask.LABELED_GRAPHS, "graphs drawn from the PLSBM, with classes and labels"
+        ),
+        Task("lsbm_graphs", Lsbm, ask.GRAPHS, "graphs drawn from the labeled SBM, with their spins"),
         Task("propagate", Weighted, ask.PROPAGATE, "LP in floats; without λ, cross-validation chooses it"),
         Task("vem", Unweighted, ask.VEM, "fit the SBM, or with labels the PLSBM, by variational EM"),
         Task("belief_propagation", Lsbm, ask.BELIEFS, "the labeled SBM's marginals; bp for short"),

@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from ..errors import InputError
-from .block import BlockModel, Factors, each, logs, multiply
+from .block import BlockModel, Factors, Unweighted, each, logs, multiply
 from .fields import Number, items, law, probability, quote
 from .graph import Graph
 from .logs import Log
@@ -86,6 +86,16 @@ class Plsbm(BlockModel):
         # Among ordered pairs, each node is a non-edge with itself.
         own = logs(1 - pi.diagonal()) * (times - 1)
         return Factors(logs(self.gamma) + own, label, edge[None], non_edge)
+
+
+class Unfitted(Unweighted):
+    """What the PLSBM's parameters are fitted to: a graph, its labels and a convention for its pairs."""
+
+    parameters = (*Unweighted.parameters, PAIR_CONVENTION)
+
+    def __init__(self, graph: Graph, *, classes: int, pairs: str, labels: Labels = None) -> None:
+        super().__init__(graph, classes, labels)
+        self.pairs = pair_convention(pairs)
 
 
 def pair_convention(pairs: object) -> str:

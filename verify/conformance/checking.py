@@ -66,7 +66,7 @@ def check(
             else declared
         )
         posed = list(kind.problems(scope, count, integer(seed, "seed", 0, 10**18)))
-    elif not (posed := [read_problem(fields, task) for fields in problems]):
+    elif not (posed := [kind.complete(read_problem(fields, task)) for fields in problems]):
         raise InputError("problems: there is none")
     with closing(_subject(implementation)) as subject:
         own = problems is not None

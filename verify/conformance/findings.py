@@ -183,13 +183,19 @@ class Shrinker:
         needs = _shared(problem, [answer.problem for answer, _ in alike])
         sentences = [note, f"Every such failure has {' and '.join(needs)}." if needs else ""]
         sentences += advice(judgement, problem, examiner.declared, shrunk)
+        observed, expected = answer.line, None
+        if not judge.repeatable:
+            # A thousand draws would bury the finding, and what was drawn for the problem can be drawn again.
+            observed = None if answer.readable else observed
+            bare = problem.but({judge.drawn: None}) if judge.drawn else problem
+            problem = bare if judge.complete(bare) == problem else problem
+        elif judge.solvable or (answer.readable and examiner.can_solve(judge)):
+            expected = judge.expected()
         return Finding(
             judgement,
             problem,
-            observed=answer.line,
-            expected=judge.expected()
-            if judge.solvable or (answer.readable and examiner.can_solve(judge))
-            else None,
+            observed=observed,
+            expected=expected,
             count=len({answer for answer, _ in alike}),
             needs=needs,
             snippet=examiner.subject.snippet(problem, declared or examiner.declared),

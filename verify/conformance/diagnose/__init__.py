@@ -63,8 +63,8 @@ def diagnose(declared: Declaration, answers: Sequence[Answer]) -> Explanation:
                 detail=f"{judgement.detail}. It computes {found.text}",
                 cause=found.name,
             )
-        return judgement._replace(
-            detail=f"{judgement.detail}. In every answer, {found.text}", cause=found.name
-        )
+        lead, *rows = judgement.detail.split("\n")
+        detail = "\n".join([f"{lead}. In every answer, {found.text}", *rows])
+        return judgement._replace(detail=detail, cause=found.name)
 
     return explain

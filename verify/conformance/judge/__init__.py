@@ -4,6 +4,7 @@ from lpsbm.solvers.tasks import TASKS, Problem, find_task
 
 from ..declaration import Declaration
 from .base import Judge
+from .inference import Draws, Graphs, MeanField, MStep
 from .marginals import Marginals
 from .optima import Optima
 from .scores import Scores
@@ -14,6 +15,10 @@ JUDGES: dict[str, type[Judge]] = {
     "posterior": Marginals,
     "scores": Scores,
     "vote": Votes,
+    "mean field": MeanField,
+    "m-step": MStep,
+    "draws": Draws,
+    "graphs": Graphs,
 }
 """By the kind of the task."""
 

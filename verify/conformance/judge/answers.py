@@ -33,6 +33,8 @@ class Answer:
     """Scores or marginals."""
     figures: dict[str, Any] = field(default_factory=dict)
     """What else it states."""
+    content: Any = None
+    """What a judge has read that is no table, no solutions and no figure."""
     undefined: bool = False
     stopped: bool = False
     readable: bool = True

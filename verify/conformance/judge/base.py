@@ -52,6 +52,8 @@ class Judge(ABC):
     """Whether `expected` holds every right answer, as a test vector must."""
     repeatable: ClassVar[bool] = True
     """False for a statistical test, whose failures are neither shrunk nor tried again."""
+    drawn: ClassVar[str | None] = None
+    """The field that `complete` draws from the rest of a problem, if there is one."""
     note: ClassVar[str] = ""
     """A line for the summary of every check."""
     mistakes: ClassVar[Sequence[Mistake]] = ()
@@ -81,7 +83,27 @@ class Judge(ABC):
     def problems(cls, declared: Declaration, count: int, seed: int) -> Iterator[Problem]:
         return problem_lines(declared.task, count, seed, declared)
 
-    shrink = staticmethod(shrink)
+    @classmethod
+    def complete(cls, problem: Problem) -> Problem:
+        """A user's own problem with what it may leave out, or an `InputError` if it cannot be judged."""
+        return problem
+
+    @classmethod
+    def shrink(
+        cls, problem: Problem, fails: Callable[[Problem], bool], may_go_on: Callable[[], bool]
+    ) -> tuple[Problem, bool]:
+        """The smallest problem found that `fails`, and whether the search came to its end."""
+
+        def still_fails(smaller: Problem) -> bool:
+            try:
+                completed = cls.complete(smaller)
+            except InputError:
+                return False
+            return fails(completed)
+
+        bare = problem.but({cls.drawn: None}) if cls.drawn else problem
+        smallest, ended = shrink(bare, still_fails, may_go_on)
+        return problem if smallest is bare else cls.complete(smallest), ended
 
     @property
     def solvable(self) -> bool:

@@ -15,6 +15,7 @@ from lpsbm.solvers import InputError
 from lpsbm.solvers.tasks import Problem
 
 from ..declaration import Declaration
+from ..judge import judge_class
 from ..verdicts import NoAnswer, Verdict, crash
 from .base import Subject
 
@@ -55,6 +56,8 @@ class Command(Subject):
             raise
 
     def snippet(self, problem: Problem, declared: Declaration) -> str:
+        if not judge_class(problem.task).repeatable:  # Only the check can tell whether draws are right.
+            return f"echo {shlex.quote(problem.line())} | {self.rerun(declared, 0)} --problems -"
         compound = any(sign in self.command for sign in ";&|\n")
         command = f"sh -c {shlex.quote(self.command)}" if compound else self.command
         return f"echo {shlex.quote(problem.line())} | {command}"

@@ -64,8 +64,9 @@ def _line(problem: Problem, result: Any) -> Any:
         result = [result.get(node) for node in range(problem.nodes)]
     if not isinstance(result, list):
         return result
-    if result and isinstance(result[0], list):
-        return {judge_class(problem.task).table or "solutions": result}
+    kind = judge_class(problem.task)
+    if result and isinstance(result[0], list | dict):
+        return {kind.table or kind.states[0]: result}
     return {"solutions": [result]}
 
 
