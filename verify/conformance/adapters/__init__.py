@@ -16,6 +16,8 @@ LIBRARIES = {
     "scikit-network": "scikit_network",
     "graphlearning": "graphlearning",
     "pymetis": "pymetis",
+    "igraph": "igraph",
+    "torch-geometric": "torch_geometric",
 }
 """Each distribution, and the module of its adapters. They import the library only when they are called."""
 

@@ -5,6 +5,7 @@ from typing import Any
 from lpsbm.solvers.tasks import Problem
 
 from . import adapter, bug, default
+from .generators import block_graphs
 
 _THIRTY = {"stopped-too-early:*": default("It takes 30 steps, and gives no warning.", "a larger `max_iter`")}
 _LOOPS = bug("It counts a self-loop in the cost of moving its node, though no cut holds one.")
@@ -70,3 +71,21 @@ def fast(problem: Problem) -> Any:
 @adapter("label_propagation_communities", "communities", keeps_loops=True, without=["weights"])
 def semi_synchronous(problem: Problem) -> Any:
     return _group("label_propagation_communities", problem)
+
+
+@adapter("stochastic_block_model", "plsbm_graphs", without=["labels"])
+def block_model(problem: Problem) -> Any:
+    from networkx import stochastic_block_model
+
+    return block_graphs(
+        problem, lambda sizes, pi, random: stochastic_block_model(sizes, pi, seed=random).edges
+    )
+
+
+@adapter("random_partition_graph", "lsbm_graphs", without=["edge-labels"])
+def partition(problem: Problem) -> Any:
+    from networkx import random_partition_graph
+
+    return block_graphs(
+        problem, lambda sizes, pi, random: random_partition_graph(sizes, *pi[0], random).edges
+    )
