@@ -199,6 +199,10 @@ class Problem(dict[str, Any]):
     mu = property(lambda self: self.floats("mu"))
     nu = property(lambda self: self.floats("nu"))
     predictions = property(lambda self: self.floats("predictions"))
+    q = property(lambda self: self.floats("q"))
+    starts = property(lambda self: np.array(self["starts"]))
+    count = property(lambda self: self["count"])
+    labeled = property(lambda self: self["labeled"])
     pairs = property(lambda self: self["pairs"])
 
     @property

@@ -1,14 +1,13 @@
 """Block-model code as people write it. Each function takes the name of a mistake to make, or none."""
 
 import random
-from fractions import Fraction
 from itertools import combinations, product
 
 import numpy as np
 
 
 def numbers(problem, name):
-    return np.array(np.vectorize(Fraction, [object])(np.array(problem[name], object)), float)
+    return np.array(getattr(problem, name))
 
 
 def adjacency(problem, loops=False):
@@ -78,7 +77,8 @@ def weights(problem, mistake):
     edges = {frozenset(edge[:2]): edge[2:] for edge in problem["edges"]}
     if "pi" in problem:
         times = 2 if problem["pairs"] == "ordered" or mistake == "pairs-twice" else 1
-        own, chances = np.exp(log_priors(problem)), numbers(problem, "pi")[None]
+        diagonal = {"pairs": "unordered"} if mistake == "non-edges-dropped" else {}
+        own, chances = np.exp(log_priors(problem.but(diagonal))), numbers(problem, "pi")[None]
     else:
         times = 2 if mistake == "pairs-twice" else 1
         own = np.where(problem.y[:, None] < 0, 1, problem.y[:, None] == np.arange(2))

@@ -16,11 +16,11 @@ def block_graphs(problem: Problem, draw: Blocks) -> list[dict[str, Any]]:
     """The graphs of a generator that takes block sizes. Where those are free, they are drawn from γ here."""
     random, k = Random(problem.line()), problem.classes
     if "pi" in problem:
-        pi, gamma = problem.floats("pi"), problem.floats("gamma").tolist()
+        pi, gamma = problem.pi, problem.gamma.tolist()
     else:
-        pi, gamma = np.where(np.eye(2), problem.floats("a"), problem.floats("b")) / problem.nodes, None
+        pi, gamma = np.where(np.eye(2), problem.a, problem.b) / problem.nodes, None
     graphs = []
-    for _ in range(problem["count"]):
+    for _ in range(problem.count):
         drawn = random.choices(range(k), gamma, k=problem.nodes)
         sizes = problem.get("sizes") or np.bincount(drawn, minlength=k).tolist()
         edges = [list(edge) for edge in draw(sizes, pi.tolist(), random)]

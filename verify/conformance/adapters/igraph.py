@@ -48,6 +48,6 @@ def sbm(problem: Problem) -> Any:
 @adapter("Graph.Preference", "plsbm_graphs", without=["labels", "sizes"])
 def preference(problem: Problem) -> Any:
     draw = _igraph(Random(problem.line())).Graph.Preference
-    gamma, pi = problem.floats("gamma").tolist(), problem.floats("pi").tolist()
-    graphs = (draw(problem.nodes, gamma, pi, attribute="class") for _ in range(problem["count"]))
+    gamma, pi = problem.gamma.tolist(), problem.pi.tolist()
+    graphs = (draw(problem.nodes, gamma, pi, attribute="class") for _ in range(problem.count))
     return [{"classes": graph.vs["class"], "edges": graph.get_edgelist()} for graph in graphs]

@@ -48,7 +48,7 @@ def correct_and_smooth(problem: Problem) -> Any:
 
     labels, mask, graph = _inputs(problem)
     model = CorrectAndSmooth(_LAYERS, problem.alpha, _LAYERS, problem.alpha)
-    corrected = model.correct(torch.from_numpy(problem.floats("predictions")), labels[mask], mask, **graph)
+    corrected = model.correct(torch.from_numpy(problem.predictions), labels[mask], mask, **graph)
     return model.smooth(corrected, labels[mask], mask, **graph).numpy()
 
 

@@ -13,6 +13,7 @@ from itertools import combinations, product
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lpsbm.solvers import InputError, Log
 from lpsbm.solvers.models.fields import Ints, indices, items
@@ -152,7 +153,7 @@ class Draws(Judge):
         every, law = self.assignments, self.law
         seen = np.bincount(self.number(draws), minlength=len(law))
 
-        def count(what: str, event: object, *nodes: int) -> Count:
+        def count(what: str, event: NDArray[np.bool_], *nodes: int) -> Count:
             return Count(what, int(seen @ event), len(draws), float(law @ event), nodes)
 
         for i, k in product(range(self.problem.nodes), range(self.problem.classes)):

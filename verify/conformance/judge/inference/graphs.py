@@ -102,7 +102,8 @@ class Graphs(Judge):
         if "pi" in self.problem:
             return np.array([model.pi], float)
         same, across = (np.array(law, float)[:, None, None] for law in (model.mu, model.nu))
-        return np.where(np.eye(2), float(model.a) * same, float(model.b) * across) / self.problem.nodes
+        rates = np.where(np.eye(2), float(model.a) * same, float(model.b) * across)
+        return np.asarray(rates / self.problem.nodes)
 
     def expected(self) -> Line:
         """Graphs drawn pair by pair, as the papers define them."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, partial
 from random import Random
 
@@ -106,7 +105,7 @@ class MStep(Judge):
         for name in ("pi", "gamma", "alpha") if (self.problem.y >= 0).any() else ("pi", "gamma"):
             if name not in line:
                 raise InputError(f"the answer holds no {name}")
-        stated = {
+        stated: Line = {
             "pi": [floats(row, "pi") for row in items(line["pi"], "pi", self.problem.classes, "class")],
             "gamma": floats(line["gamma"], "gamma"),
             "alpha": read_float(line.get("alpha"), "alpha"),
@@ -140,7 +139,7 @@ def _read_q(problem: Problem) -> Floats:
         for i, row in enumerate(items(problem["q"], "q", problem.nodes, "node"))
     ]
     for i, row in enumerate(rows):
-        if abs(sum(row) - 1) > Fraction(1, 10**9):  # A user's q may be floats.
+        if abs(float(sum(row)) - 1) > 1e-9:  # A user's q may be floats.
             raise InputError(
                 f"q[{i}]: expected probabilities that sum to 1, got a sum of {float(sum(row)):.9g}"
             )
