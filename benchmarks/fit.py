@@ -3,33 +3,20 @@
 import argparse
 import math
 import random
-import time
 
 import numpy as np
 from families import Family
+from processor import count_processor_time
 from scipy.optimize import least_squares
 
 from lpsbm.solvers.clock import Clock
 from lpsbm.solvers.engines import branching, load, schedule
-from lpsbm.solvers.engines.branching import search
 from lpsbm.solvers.engines.interface import CAPACITY, Request
 from lpsbm.solvers.exact.pricing import Pricing
 from lpsbm.solvers.models.energy import Energy
 from lpsbm.solvers.tasks import Problem
 
 FITTED = ("dolls", "buckets")
-
-
-class ProcessorClock(Clock):
-    """Counts processor time, which other programs on the machine do not inflate."""
-
-    def __init__(self, seconds: float) -> None:
-        super().__init__(seconds)
-        self.began = time.process_time()
-
-    @property
-    def elapsed(self) -> float:
-        return time.process_time() - self.began
 
 
 def planted(rng: random.Random) -> Energy:
@@ -48,7 +35,7 @@ def planted(rng: random.Random) -> Energy:
 
 def timed(engine: str, energy: Energy, limit: float) -> float:
     """Seconds on one core, or ∞ past the limit."""
-    clock = ProcessorClock(limit)
+    clock = Clock(limit)
     schedule.run(engine, energy, Request(0, 1000, clock))
     return clock.elapsed if clock.left else math.inf
 
@@ -69,7 +56,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=160)
     parser.add_argument("--limit", type=float, default=0.5, help="seconds for each run")
     args = parser.parse_args()
-    search.THREADS = 1
+    count_processor_time()
     rng = random.Random(args.seed)
     energies = [planted(rng) for _ in range(args.draws)]
     energies = [energy for energy in energies if not any(load(name).refusal(energy) for name in FITTED)]

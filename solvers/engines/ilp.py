@@ -49,12 +49,12 @@ def refusal(energy: Energy) -> str | None:
 
 
 def cost(energy: Energy, within: float, clock: Clock) -> Cost:
-    """Its relaxation keeps the sizes of any number of classes, but is weak on a graph with many cycles."""
+    """Its relaxation keeps the sizes of many classes better than buckets does, but is weak where cycles abound."""
     variables, degree = _variables(energy), 2 * np.count_nonzero(energy.coupled) / energy.nodes
-    if variables > 50_000 or degree > 8 or energy.ceiling > CAPACITY:
+    if energy.classes < 3 or variables > 50_000 or degree > 8 or energy.ceiling > CAPACITY:
         return Cost()
-    least = 0.03 + 5e-5 * variables
-    return Cost(least * 10 ** max(1, degree - 1), least)
+    least = (0.02 + 2e-5 * variables) * max(1, degree - 1)
+    return Cost(least * 10 ** max(0.3, degree - 1), least)
 
 
 def _variables(energy: Energy) -> int:

@@ -5,6 +5,7 @@ falls with its expected cost, but never to nothing: a wrong estimate delays the 
 """
 
 import math
+import sys
 from collections.abc import Collection
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -26,6 +27,10 @@ OPENING = 0.04
 """Seconds for which the favourite runs alone."""
 TRIAL = 0.015
 """The shortest turn. Each engine gets one early, whatever its estimate."""
+HEAD_START = 0.3
+"""Up to so many seconds, the favourite is not charged for four times its estimate."""
+STARTUP = 0.5
+"""About the seconds that Numba takes to load."""
 HOPELESS = 100.0
 """Estimates above this many seconds tell the engines apart no further."""
 
@@ -120,19 +125,21 @@ class _Schedule:
 
     def quick(self) -> str | None:
         """An engine that is sure to finish before the favourite is worth starting. These need no compiler."""
-        small = self.energy.nodes <= 12 and self.energy.classes**self.energy.nodes <= 2**24
-        forest_like = 2 * np.count_nonzero(self.energy.coupled) <= 3 * self.energy.nodes
-        quick, within = None, 0.5
+        n, k = self.energy.nodes, self.energy.classes
+        small = n <= 12 and k**n <= 2**24
+        # Elimination is likely to win on these, and it counts their many ties.
+        forest_like = 2 * np.count_nonzero(self.energy.coupled) <= 3 * n
+        quick, within = None, STARTUP if small or (forest_like and "numba" not in sys.modules) else OPENING
         for name in self.names:
             cost = self.costs[name] = load(name, self.energy).cost(self.energy, within, self.clock)
             if cost.certain and cost.likely <= within:
                 quick, within = name, cost.likely
             elif not (small or forest_like or quick):
-                within = min(self.costs.values()).least or TRIAL
+                within = min(min(self.costs.values()).least or TRIAL, OPENING)
         return quick
 
     def _take_turns(self) -> Found | None:
-        asked = TRIAL
+        asked = 2 * OPENING
         name: str | None
         while self.clock.left:
             spent = self.clock.elapsed - self.start
@@ -164,11 +171,13 @@ class _Schedule:
             if cost.certain and in_time and (cost.likely <= spent or self.clock.left < 2 * cost.likely):
                 return name
 
-        def lag(name: str) -> tuple[bool, float]:
-            used = self.runners[name].spent if name in self.runners else 0
+        def lag(name: str) -> tuple[bool, bool, float]:
             likely, least, share = costs[name]
+            used = self.runners[name].spent if name in self.runners else 0
+            lead = min(4 * likely, HEAD_START) if name == self.leader else 0
             # An estimate that has been outlived says that the problem is harder than it looked.
-            return least > spent, used / share * min(max(likely, 4 * used), HOPELESS) ** 0.5
+            expected = min(max(likely, 4 * used, used * used / likely), HOPELESS)
+            return least > spent, name in self.runners, (used - lead) / share * math.sqrt(expected)
 
         return min(costs, key=lag, default=None)
 

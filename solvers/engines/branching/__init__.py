@@ -21,7 +21,8 @@ def features(energy: Energy) -> list[float]:
     labels = own / (own + energy.typical_cost * math.sqrt(degree) / 8 or 1)
     density = degree / (degree + 6)
     unconstrained = float(not (energy.sizes or energy.ranges or energy.pair_table.any()))
-    rates = [1, density, density**2, repels, math.log2(k) - 1, labels, labels * density, unconstrained]
+    rates = [1, density, density**2, repels, math.log2(k) - 1, labels, labels * density]
+    rates += [unconstrained, unconstrained * repels]
     return [1, math.log(n), *(bits / 10 * rate for rate in rates)]
 
 

@@ -16,7 +16,7 @@ from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
 TAKES_RANGES = True
-WEIGHTS = (-4.54, -0.89, -0.3, 1.55, 1.7, -0.1, 0.08, 0.34, -2.05, -0.92)
+WEIGHTS = (-7.74, -0.05, -0.34, 1.28, 2.26, -0.11, 0.12, 0.41, -2.27, -1.07, 0.8)
 
 
 def refusal(energy: Energy) -> None:

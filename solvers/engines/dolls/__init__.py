@@ -21,7 +21,7 @@ from ..branching import MAX_SIZE_VECTORS, features, seconds
 from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
-WEIGHTS = (-12.95, 0.17, 1.69, 0.27, -0.37, 0.13, -0.02, -0.54, 0.87, -0.91)
+WEIGHTS = (-12.18, -0.14, 1.67, 0.66, -0.68, 0.07, -0.06, -0.48, 0.78, -0.99, 0.58)
 
 
 def refusal(energy: Energy) -> str | None:
@@ -34,7 +34,8 @@ def refusal(energy: Energy) -> str | None:
 def cost(energy: Energy, within: float, clock: Clock) -> Cost:
     n = energy.nodes
     if n * math.log2(energy.classes) <= 200:
-        return Cost(seconds(WEIGHTS, features(energy)), 0.004)
+        likely = seconds(WEIGHTS, features(energy))
+        return Cost(likely, min(max(likely / 30, 0.004), 1))
     # Nearly all of a complete graph's cost follows from the sizes, which dolls sees.
     return Cost(10, 0.004) if len(energy.ends) > 0.45 * n * n else Cost()
 

@@ -117,8 +117,8 @@ def best_plan(energy: Energy, rates: Rates, within: float, clock: Clock) -> Plan
         return None
     best = Plan(order, ends, kinds, sizes, clock)
     for tries in range(1, 200):
-        fits = best.seconds(rates) <= within
-        if 10 * tries * each_try > min(within, best.products * rates.seconds) or (tries > 12 and not fits):
+        spent, fits = tries * each_try, best.seconds(rates) <= within
+        if 10 * spent > best.products * rates.seconds or not (fits or (tries <= 12 and 50 * spent < within)):
             break
         if order := by_fill(n, ends, width, clock, Random(tries)):
             best = min(Plan(order, ends, kinds, sizes, clock), best, key=lambda plan: plan.seconds(rates))
