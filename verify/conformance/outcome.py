@@ -42,8 +42,8 @@ class Outcome:
     """A heuristic's widest gap."""
     controls: list[str] = field(default_factory=list)
     """The junk that fails this check, as it must."""
-    survivors: list[str] = field(default_factory=list)
-    """The junk that would pass it."""
+    survivor: str = ""
+    """Junk that would pass it, if any would."""
     findings: list[Finding] = field(default_factory=list)
     seconds: float = 0.0
 
@@ -75,11 +75,8 @@ class Outcome:
         problems = new + [
             f"the known failure {name} is gone; remove it" for name in gone if not self.cut_short
         ]
-        if self.survivors:
-            junk = "; ".join(dict.fromkeys(self.survivors))
-            problems.append(
-                f"the declaration is refused, because junk would pass under it ({junk}). Declare less"
-            )
+        if self.survivor:
+            problems.append(f"the declaration is refused, because junk would pass under it: {self.survivor}")
         return problems
 
     @property
@@ -116,7 +113,7 @@ class Outcome:
     def _word(self) -> str:
         if self.findings:
             return self.verdict.value
-        if self.survivors:
+        if self.survivor:
             return "refused"
         return (
             "inconclusive"

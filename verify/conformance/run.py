@@ -147,7 +147,8 @@ class Run:
                 if not own:
                     self.answers.append(self.ask(telling))
             elif control in junk:
-                self.outcome.survivors.append(control.name)
+                self.outcome.survivor = control.name
+                return
 
     def sum_up_gaps(self, shrinker: Shrinker) -> None:
         outcome = self.outcome

@@ -63,7 +63,12 @@ def anonymous(value: Any, key: str = "") -> Any:
         return {name: anonymous(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [anonymous(item, key) for item in value]
-    if not isinstance(value, str):
+    # The command that a user gave to `lpsbm check` must still run, so it keeps its paths.
+    if (
+        not isinstance(value, str)
+        or key == "snippet"
+        or (key == "rerun" and value.startswith("lpsbm check "))
+    ):
         return value
     for folder in _private_folders() if os.sep in value else ():
         value = value.replace(folder, "")

@@ -165,6 +165,23 @@ def test_the_snippet_of_a_command_runs():
     assert json.loads(subprocess.check_output(finding.snippet, shell=True)) == finding.observed
 
 
+@pytest.mark.parametrize("at_home", [False, True])
+def test_the_report_repeats_a_program_by_its_absolute_path(tmp_path, monkeypatch, at_home):
+    monkeypatch.setenv("HOME", str(tmp_path if at_home else tmp_path / "elsewhere"))
+    (program := tmp_path / "halves.py").write_text(shlex.split(child(HALVES))[-1])
+    command = shlex.join([sys.executable, str(program)])
+    assert (
+        main(["check", "bisection", "--command", command, "--cases", "15", "--out", str(tmp_path / "out")])
+        == 1
+    )
+    (entry,) = json.loads((tmp_path / "out" / "results.json").read_text())["implementations"]
+    (finding,) = entry["findings"]
+    assert subprocess.check_output(finding["snippet"], shell=True, text=True).strip() == finding["observed"]
+    assert finding["nodes"]
+    assert subprocess.run(entry["rerun"].replace("lpsbm", LPSBM, 1), shell=True).returncode == 1
+    assert (str(tmp_path) in json.dumps(entry)) != at_home
+
+
 def test_own_graphs_and_problem_lines(tmp_path, capsys):
     (tmp_path / "graph.csv").write_text("source,target\na,b\nb,c\nc,d\n")
     (tmp_path / "lines").write_text('{"task": "bisection", "nodes": 2, "edges": [[0, 1, 0.1]]}\n')

@@ -9,7 +9,8 @@ import pytest
 
 from lpsbm import solvers
 from lpsbm.solvers import InputError
-from lpsbm.verify.conformance import Verdict, assert_conforms, check, problem_on
+from lpsbm.verify.conformance import Problem, Verdict, assert_conforms, check, problem_on
+from lpsbm.verify.conformance.judge.marginals import Marginals
 
 
 def test_a_known_failure_is_green_until_something_changes(own):
@@ -50,6 +51,50 @@ def test_a_large_graph_is_compared_in_floats(own, large, task, parameters):
     assert outcome.verdict is Verdict.CLOSE
 
 
+@pytest.mark.parametrize(
+    "declared", [{"steps": 50}, {"normalised": True}, {"centred": True}, {"clips": True}]
+)
+def test_zeros_fail_on_a_large_graph(large, declared):
+    problems = [problem_on("consistency", *large, alpha=0.9)]
+    outcome = check(lambda p: np.zeros((p.nodes, 3)), "consistency", problems=problems, **declared)
+    assert outcome.verdict is Verdict.WRONG
+
+
+def test_where_nothing_can_be_compared_nothing_passes(large, monkeypatch):
+    monkeypatch.setattr(Marginals, "attempt", lambda _: False)
+    problems = [problem_on("lsbm_posterior", large[0], a=3, b=1)]
+    outcome = check(lambda p: np.full((p.nodes, 2), 0.5), "lsbm_posterior", problems=problems)
+    assert (outcome.passed, outcome.verdict) == (False, Verdict.UNCHECKED)
+    assert str(outcome).startswith("Not checked")
+
+
+def test_ranges_of_sizes_bind():
+    problems = [problem_on("dlp", nx.path_graph(5), {0: "a", 4: "b"}, lam=9, sizes=[[1, 2], [3, 4]])]
+    assert check(solvers.solve, "dlp", problems=problems).passed
+    assert check(lambda p: [0] * p.nodes, "dlp", problems=problems).verdict is Verdict.SIZES
+
+
+def test_an_adapter_gets_ready_numbers():
+    p = problem_on("plsbm_map", [(0, 1)], pi=[["1/2", 0], [0, 1]], gamma=["1/4", "3/4"], pairs="ordered")
+    assert (p.pi.tolist(), p.gamma.tolist(), p.pairs, p.sizes) == (
+        [[0.5, 0], [0, 1]],
+        [0.25, 0.75],
+        "ordered",
+        None,
+    )
+    p = Problem(
+        task="lsbm_map", nodes=2, edges=[[0, 1, 1]], a="1/2", b=1, mu=[0, 1], nu=["1/2", "1/2"], sizes=[2, 0]
+    )
+    assert (p.a, p.b, p.mu.tolist(), p.nu.tolist(), p.sizes, p.edge_labels) == (
+        0.5,
+        1,
+        [0, 1],
+        [0.5, 0.5],
+        [2, 0],
+        [1],
+    )
+
+
 def test_the_oracle_tries_a_graph_past_brute_force():
     problems = [problem_on("dlp", nx.path_graph(40), {0: "a", 39: "b"}, lam="1/4")]
     (finding,) = check(lambda p: [0] * p.nodes, "dlp", problems=problems).findings
@@ -85,6 +130,7 @@ def test_a_failure_on_a_large_graph_is_shrunk(own, large):
     problems = [problem_on("consistency", *large, alpha="1/2")]
     (finding,) = check(loops_count, "consistency", problems=problems).findings
     assert finding.problem.nodes <= 2
+    assert "`keeps_loops`" in finding.advice
     assert check(loops_count, "consistency", problems=problems, keeps_loops=True).passed
 
 
@@ -95,7 +141,10 @@ def test_a_function_that_hangs_is_interrupted():
         return [0]
 
     before = signal.getsignal(signal.SIGALRM)
-    assert check(stuck, "bisection", timeout=0.2).verdict is Verdict.TIMED_OUT
+    (finding,) = check(stuck, "bisection", timeout=0.2).findings
+    assert finding.verdict is Verdict.TIMED_OUT
+    assert "loop that does not end" in finding.advice
+    assert "flush" not in finding.advice
     assert signal.getsignal(signal.SIGALRM) == before
 
 
@@ -119,6 +168,8 @@ def test_a_spent_budget_is_no_pass():
         ("map", {}, "task"),
         ("dlp", {"without": ["weight"]}, "without"),
         ("dlp", {"steps": 3}, "steps"),
+        ("lp", {"resets": True}, "resets"),
+        ("dlp", {"max_gap": 1}, "heuristic"),
         ("lp", {"start": "zero"}, "start"),
         ("lp", {"tolerance": float("nan")}, "tolerance"),
         ("lp", {"fixed": {"lambda": -1}}, "lambda"),

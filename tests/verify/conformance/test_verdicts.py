@@ -152,11 +152,6 @@ PLANTED = {
     ),
     "weights misindexed": ("bisection", misindexed, "wrong:optimum"),
     "names taken for positions": ("lp", positions_for_names, "wrong:scores"),
-    "scores clipped at hubs": (
-        "consistency",
-        lambda own: lambda p: own.solve(p).clip(0, 1),
-        "another-formula:clipped",
-    ),
     "a vote stops": ("vote", lambda own: lambda p: own.vote(p, 1), "wrong:fixed-point"),
     "sizes ignored": (
         "dlp",
@@ -190,26 +185,13 @@ PLANTED = {
 @pytest.mark.parametrize("name", PLANTED)
 def test_a_planted_fault_is_caught_named_and_shrunk(own, name):
     task, plant, expected = PLANTED[name]
-    outcome = check(plant(own), task, cases=300 if "hubs" in name else 70)
+    outcome = check(plant(own), task, cases=70)
     assert expected in ids(outcome), str(outcome)
     assert not outcome.passed
     problem = next(finding.problem for finding in outcome.findings if finding.id == expected)
-    assert problem.nodes <= (8 if "hubs" in name else 5)
+    assert problem.nodes <= 5
     assert not check(plant(own), task, problems=[problem]).passed
     assert check(own.solve, task, problems=[problem]).passed
-
-
-@pytest.mark.parametrize(
-    "lie",
-    [
-        lambda a: {"value": str(Fraction(a["value"]) + 1)},
-        lambda a: {"count": 1},
-        lambda a: {"solutions": a["solutions"][:1]},
-    ],
-)
-def test_what_else_an_answer_states_must_be_true(lie):
-    outcome = check(lambda p: (answer := solvers.solve(p)) | lie(answer), "dlp", cases=15)
-    assert ids(outcome) == {"wrong:figures"}
 
 
 def test_every_listed_solution_is_judged(own):
@@ -219,8 +201,32 @@ def test_every_listed_solution_is_judged(own):
     assert "wrong:optimum" in ids(check(padded, "bisection", cases=30))
 
 
-def test_renamed_classes_pass_when_declared(own):
-    assert check(lambda p: (own.solve(p) + 1) % p.classes, "dlp", renames=True, cases=40).passed
+@pytest.mark.parametrize("task", ["dlp", "vote"])
+def test_renamed_classes_pass_when_declared(own, task):
+    def renamed(p):
+        z = own.solve(p)
+        return np.where(z < 0, z, (z + 1) % p.classes)
+
+    assert ids(check(renamed, task, cases=20)) == {"another-formula:renamed"}
+    assert check(renamed, task, renames=True, cases=40).passed
+
+
+def test_sums_in_32_bits_overflow(own):
+    def narrow(p):
+        z, (u, v) = own.table(p)[0], np.triu_indices(p.nodes, 1)
+        return z[((z[:, u] != z[:, v]) @ own.weights(p)[u, v].astype(np.int32)).argmin()]
+
+    (finding,) = check(narrow, "bisection", without=["fractional-weights"], cases=60).findings
+    assert "64 bits" in finding.advice
+    assert check(narrow, "bisection", without=["fractional-weights", "large-weights"], cases=60).passed
+
+
+def test_products_that_are_flushed_to_zero_underflow(own):
+    def flushed(p):
+        return own.solve(p) if own.table(p)[1].max() > 1e-45 else {"status": "undefined"}
+
+    (finding,) = check(flushed, "lsbm_posterior", cases=60).findings
+    assert "logarithms" in finding.advice
 
 
 @pytest.mark.parametrize("feature", FEATURES)

@@ -72,7 +72,8 @@ class _Loop(NamedTuple):
 def _loops(declared: Declaration, first: Answer) -> Iterator[_Loop]:
     """Those that give the first answer, the nearest to the declaration first."""
     task = find_task(declared.task)
-    starts = dict.fromkeys([declared.start, *STARTS]) if declared.steps else STARTS
+    # Where labels are reset, a step from 0 gives Y. Libraries count that step only for `harmonic`.
+    starts = dict.fromkeys([declared.start, *STARTS]) if declared.steps or task.takes("alpha") else STARTS
     renormalising = [False, True] if Scores.allows(task, "symmetric") else [False]
     names = [name for name in _IN_EACH_STEP if Scores.allows(task, name)]
     found = []
@@ -136,7 +137,7 @@ class Truncation:
                 for answer in self.right:
                     steps = steps and steps & loop.steps(answer, max(steps))
                 if not self._tells(loop, max(steps or map(max, fitting))):
-                    continue
+                    break  # Its answers are those of junk.
                 if steps or scored:
                     return loop, steps
                 # An early iterate fits almost any classes, so classes alone must fit a later one.

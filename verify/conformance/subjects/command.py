@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import selectors
 import shlex
 import signal
@@ -33,7 +34,7 @@ class Command(Subject):
             raise InputError("command: a command is checked on Linux or macOS; here, check a Python function")
         if not command.strip() or "\0" in command:
             raise InputError("command: expected a shell command")
-        self.name = self.command = command
+        self.command, self.name = command, _from_home(command)
         self._child: _Child | None = None
         self._ever_answered = False
 
@@ -58,12 +59,12 @@ class Command(Subject):
     def snippet(self, problem: Problem, declared: Declaration) -> str:
         if not judge_class(problem.task).repeatable:  # Only the check can tell whether draws are right.
             return f"echo {shlex.quote(problem.line())} | {self.rerun(declared, 0)} --problems -"
-        compound = any(sign in self.command for sign in ";&|\n")
-        command = f"sh -c {shlex.quote(self.command)}" if compound else self.command
+        compound = any(sign in self.name for sign in ";&|\n")
+        command = f"sh -c {shlex.quote(self.name)}" if compound else self.name
         return f"echo {shlex.quote(problem.line())} | {command}"
 
     def rerun(self, declared: Declaration, seed: int) -> str:
-        words = ["lpsbm", "check", declared.task, "--command", self.command, *flags(declared)]
+        words = ["lpsbm", "check", declared.task, "--command", self.name, *flags(declared)]
         return shlex.join([*words, "--seed", str(seed)])
 
     def close(self) -> None:
@@ -73,6 +74,14 @@ class Command(Subject):
                 child.finish()
             finally:
                 child.stop()
+
+
+def _from_home(command: str) -> str:
+    """The same command with ~ for the home folder, whose name does not belong in a shared report."""
+    home = os.environ.get("HOME", "").rstrip("/")
+    if not home or any(quote in command for quote in "'\"\\"):  # The shell expands no ~ in quotes.
+        return command
+    return re.sub(rf"(?<!\S){re.escape(home)}/", "~/", command)
 
 
 def flags(declared: Declaration) -> list[str]:
