@@ -180,7 +180,7 @@ class Shrinker:
     ) -> Finding:
         (answer, judgement), examiner = failure, self.examiner
         problem, judge = answer.problem, judge_of(answer.problem, examiner.declared)
-        needs = _shared(problem, [answer.problem for answer, _ in alike])
+        needs = _shared(problem, [answer.problem for answer, _ in alike]) if judge.repeatable else []
         sentences = [note, f"Every such failure has {' and '.join(needs)}." if needs else ""]
         sentences += advice(judgement, problem, examiner.declared, shrunk)
         observed, expected = answer.line, None

@@ -92,7 +92,7 @@ def drawing(finding: Entry) -> list[str]:
     """A row for each node, and to the left of the rows a bracket for each edge."""
     problem = finding["problem"]
     n, lanes = problem["nodes"], list[list[tuple[int, int]]]()
-    if n > MAX_DRAWN:
+    if n > MAX_DRAWN or "count" in problem:  # A generator's problem has no graph.
         return []
     spans = [(min(u, v), max(u, v)) for u, v, *_ in problem["edges"]]
     for low, high in sorted(spans, key=lambda span: span[1] - span[0]):

@@ -94,6 +94,8 @@ def test_labels_that_the_graph_cannot_predict_earn_no_trust():
 
 def test_two_labels_are_too_few():
     found = diagnose(nx.karate_club_graph(), {0: "Hi", 33: "Officer"})
+    assert "<td" in found._repr_html_()
+    assert found.advice in found._repr_html_()
     assert (found.enough_labels, found.weaknesses, len(found.undecided)) == (False, [], 4)
     assert "2 labels are too few to tell" in found.fields()["notes"][0]
 

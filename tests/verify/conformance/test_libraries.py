@@ -84,6 +84,24 @@ def test_a_library_that_keeps_its_word_passes(name):
     assert not run(name, 24)
 
 
+@pytest.mark.parametrize(
+    ("name", "cases"),
+    [
+        ("igraph.communities", 24),
+        ("igraph.vote", 24),
+        ("igraph.sbm", 4),
+        ("igraph.preference", 4),
+        ("networkx.block_model", 4),
+        ("networkx.partition", 4),
+        ("torch-geometric.propagation", 24),
+        ("torch-geometric.correct_and_smooth", 24),
+        ("torch-geometric.block_model", 4),
+    ],
+)
+def test_generators_and_graph_libraries_pass(name, cases):
+    assert not run(name, cases)
+
+
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_each_library_has_an_adapter(library):
     assert adapters(library)

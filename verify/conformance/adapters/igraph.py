@@ -28,7 +28,7 @@ def communities(problem: Problem) -> Any:
     return _propagate(problem)
 
 
-@adapter("community_label_propagation(initial, fixed)", "vote", without=["no-labels"])
+@adapter("community_label_propagation(initial, fixed)", "vote", keeps_loops=True, without=["no-labels"])
 def vote(problem: Problem) -> Any:
     # Labels must be below the number of nodes, and come back renumbered.
     used = sorted(set(problem.y[problem.y >= 0].tolist()))

@@ -19,7 +19,7 @@ from ...verdicts import Judgement, Verdict
 from ..answers import Answer, Floats, Line
 from ..base import Judge, Mistake
 from ..comparing import at_fault, figure, figures, short
-from .common import pair_tables, posterior_lines
+from .common import pair_tables, posterior_lines, seeded
 
 MAX_NODES = 5_000
 """The tables of pairs are dense."""
@@ -82,7 +82,7 @@ class _Field:
         for _ in range(sweeps):
             for i in range(len(q)):
                 q[i] = self.update(q, slice(i, i + 1))
-            if abs(self.update(q) - q).max() < 1e-13:
+            if abs(self.update(q) - q).max() < 1e-11:
                 return q, True
         return q, False
 
@@ -102,9 +102,13 @@ class MeanField(Judge):
 
         def convert(line: Problem) -> Problem | None:
             problem = line.but({"task": declared.task})
-            # Near a critical point the iteration crawls, which is no fault of a program's.
-            quick = not _refusal(problem) and _Field(problem, Formula()).ascend(_QUICK)[1]
-            return problem if quick else None
+            if _refusal(problem):
+                return None
+            # Near a critical point the iteration crawls, which is no fault of a program's. The even start
+            # alone would not show that, since a symmetry can hold it on an unstable fixed point.
+            field = _Field(problem, Formula())
+            starts = seeded(problem, "starts").dirichlet(np.ones(problem.classes), (3, problem.nodes))
+            return problem if all(field.ascend(_QUICK, q)[1] for q in (None, *starts)) else None
 
         return posterior_lines(declared, count, seed, size, convert, without=("sizes",))
 
@@ -153,12 +157,12 @@ class MeanField(Judge):
     def _elbo_fault(self, stated: float, q: Floats) -> str:
         """What is wrong with a stated ELBO, if anything."""
         tolerance = self.declared.tolerance
-        faults = [figure("elbo", stated, self.field.elbo(q), tolerance)]
+        faults = [figure("lower bound", stated, self.field.elbo(q), tolerance)]
         if faults[0]:
             faults += [
                 f"that is the ELBO {text}"
                 for text, formula in _ELBO_MISTAKES.items()
-                if not figure("elbo", stated, _Field(self.problem, formula).elbo(q), tolerance)
+                if not figure("lower bound", stated, _Field(self.problem, formula).elbo(q), tolerance)
             ][:1]
         if is_small(self.problem):
             evidence = posterior(self.problem.model, time_limit=None).log_evidence
