@@ -7,7 +7,7 @@ from ..models.energy import Energy
 from .by_sizes import BySizes
 from .interface import Engine
 
-ENGINES = ("cpsat", "ilp", "sweep", "twins", "elimination", "mincut", "dolls", "buckets")
+ENGINES = ("cpsat", "ilp", "sweep", "twins", "elimination", "mincut", "dolls", "buckets", "semidefinite")
 
 
 def load(name: str, energy: Energy | None = None) -> Engine:

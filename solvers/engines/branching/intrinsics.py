@@ -1,4 +1,4 @@
-"""Operations that Numba has no name for: 16 integers at once, and cells that threads share.
+"""Operations that Numba has no name for: 16 integers or 32 floats at once, and cells that threads share.
 
 Numba does not vectorise loops this short. LLVM turns these into whatever the processor has.
 """
@@ -13,11 +13,14 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
+FLOAT_LANES = 32
 
 
 class Lanes(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
-        self.dtype, self.vector = dtype, ir.VectorType(ir.IntType(dtype.bitwidth), LANES)
+        self.dtype, self.real = dtype, dtype == types.float32
+        element, count = (ir.FloatType(), FLOAT_LANES) if self.real else (ir.IntType(dtype.bitwidth), LANES)
+        self.vector = ir.VectorType(element, count)
         super().__init__(f"lanes({dtype})")
 
 
@@ -39,9 +42,12 @@ def _spread(builder: Any, lanes: Lanes, value: Any) -> Any:
     if isinstance(value.type, ir.VectorType):
         return value
     element = lanes.vector.element
-    value = (builder.trunc if value.type.width > element.width else builder.sext)(value, element)
+    if lanes.real:
+        value = builder.fptrunc(value, element)
+    else:
+        value = (builder.trunc if value.type.width > element.width else builder.sext)(value, element)
     first = builder.insert_element(lanes.vector(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes.vector.count)(None))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -64,6 +70,13 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def zeros(_: Any, array: Any) -> Any:
+    """Lanes of the array's type."""
+    lanes = Lanes(array.dtype)
+    return lanes(array), lambda *_: lanes.vector(None)
+
+
 def _lanewise(combine: Callable[[Any, Any, Any], Any]) -> Any:
     """An operation on lanes and either more lanes or a number."""
 
@@ -71,6 +84,29 @@ def _lanewise(combine: Callable[[Any, Any, Any], Any]) -> Any:
         return a(a, b), lambda _, builder, __, x: combine(builder, x[0], _spread(builder, a, x[1]))
 
     return intrinsic(operation)
+
+
+def _arithmetic(name: str) -> Any:
+    def combine(builder: Any, a: Any, b: Any) -> Any:
+        if isinstance(a.type.element, ir.FloatType):
+            return getattr(builder, f"f{name}")(a, b, flags=["contract"])
+        return getattr(builder, name)(a, b)
+
+    return _lanewise(combine)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def dot(_: Any, a: Any, b: Any) -> Any:
+    """Of two lanes of floats."""
+
+    def emit(_: Any, builder: Any, __: Any, x: Any) -> Any:
+        kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), a.vector])
+        add = cgutils.get_or_insert_function(
+            builder.module, kind, f"llvm.vector.reduce.fadd.v{FLOAT_LANES}f32"
+        )
+        return builder.call(add, [ir.FloatType()(0), builder.fmul(*x)], fastmath=["reassoc", "nsz"])
+
+    return types.float32(a, b), emit
 
 
 def _across(name: str) -> Any:
@@ -130,10 +166,10 @@ first = _lanewise(
     )
 )
 """The first so many lanes, and 0 in the rest."""
-total, greatest = _across("add"), _across("smax")
+total, greatest, smallest = _across("add"), _across("smax"), _across("smin")
 fetch_add, fetch_min = _atomic("add"), _atomic("min")
 
-_infix(operator.add, _lanewise(ir.IRBuilder.add))
-_infix(operator.sub, _lanewise(ir.IRBuilder.sub))
-_infix(operator.mul, _lanewise(ir.IRBuilder.mul))
+_infix(operator.add, _arithmetic("add"))
+_infix(operator.sub, _arithmetic("sub"))
+_infix(operator.mul, _arithmetic("mul"))
 _infix(operator.rshift, _lanewise(ir.IRBuilder.ashr))
