@@ -79,7 +79,7 @@ class Iteration:
             isinstance(model, Consistency) if conventions.symmetric is None else conventions.symmetric
         )
         roots = np.frompyfunc(_root, 1, 1) if exact else np.sqrt
-        self.roots: Table = (roots(divisors) if self.symmetric else ones)[:, None]
+        self.roots: Table = np.asarray(roots(divisors) if self.symmetric else ones)[:, None]
         self.shares: Table = shares
         """A is the weights, with each row multiplied by its share."""
         self.y: Table = (
@@ -115,8 +115,8 @@ class Iteration:
             return moved
         moved = self.a @ g + self.b
         if clips := self.conventions.clips:
-            return moved.clip(clips[0] / self.roots, clips[1] / self.roots)
-        return moved
+            moved = moved.clip(clips[0] / self.roots, clips[1] / self.roots)
+        return np.asarray(moved)
 
     def iterates(self, start: Table) -> Iterator[Table]:
         """The scores after 1, 2, … steps."""
@@ -195,7 +195,7 @@ class Iteration:
         """For each row, the relative error of one step, with that of the entries of A and B."""
         if min(self.weights.min(initial=1), self.shares[self.shares > 0].min(initial=1)) < _UNDERFLOW**0.25:
             return np.full((len(self.b), 1), np.inf)
-        return (np.bincount(self.rows, minlength=len(self.b))[:, None] + 10) * _EPSILON
+        return np.asarray((np.bincount(self.rows, minlength=len(self.b))[:, None] + 10) * _EPSILON, float)
 
     def _root_error(self, scores: Table) -> Floats:
         return _largest(scores.astype(float)) * float(ROOT_ERROR if self.symmetric else 0)

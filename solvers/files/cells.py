@@ -80,7 +80,7 @@ def _by_numpy(text: str, delimiter: str) -> Cells | None:
         slices = map(slice, starts[new].data, (starts[new] + sizes[new]).data)
         pool[-len(_PADDING) :] = b"\n".join([*map(data.__getitem__, slices), _PADDING])
         # A cell of up to 8 bytes is its own hash. Once there are longer ones, two cells may share a hash.
-        longest = max(longest, sizes.max())
+        longest = max(longest, int(sizes.max()))
         if longest > 8 and not _are_pooled(data, starts, sizes, pool, places[found], places[found + 1]):
             return None
         codes[count : count + len(found)] = found
