@@ -49,7 +49,7 @@ def refusal(energy: Energy) -> str | None:
 
 
 def cost(energy: Energy, within: float, clock: Clock) -> Cost:
-    """Its relaxation keeps the sizes of many classes better than buckets does, but is weak where cycles abound."""
+    """Its relaxation keeps the sizes of many classes well, but is weak where cycles abound."""
     variables, degree = _variables(energy), 2 * np.count_nonzero(energy.coupled) / energy.nodes
     if energy.classes < 3 or variables > 50_000 or degree > 8 or energy.ceiling > CAPACITY:
         return Cost()

@@ -115,6 +115,29 @@ FAULTS = [
         ("lp-is-the-printed-eq-2", "equation-2-repaired", "2 * model.lam /", "model.lam /"),
     ),
     *_in(
+        "solvers/exact/compression.py",
+        ("slack-counts-costs-not-uses", "engine-guards", "ranges[rest != 0].sum()", "(rest != 0).sum()"),
+    ),
+    *_in(
+        "solvers/engines/dolls/nest.py",
+        (
+            "symmetry-ignores-the-off-diagonal",
+            "engine-guards",
+            "tables[:, :1, :1], tables[:, :1, -1:])",
+            "tables[:, :1, :1], tables)",
+        ),
+        ("dolls-outgrows-32-bits", "engine-guards", "largest * LANES < 2**30", "largest < 2**31"),
+    ),
+    *_in(
+        "solvers/engines/buckets/relaxation.py",
+        ("buckets-outgrows-32-bits", "engine-guards", "< 2**29", "< 2**33"),
+    ),
+    *_in(
+        "solvers/engines/elimination/__init__.py",
+        ("elimination-outgrows-16-bits", "engine-guards", "< 2**15", "< 2**16"),
+        ("elimination-outgrows-32-bits", "engine-guards", "< 2**31", "< 2**32"),
+    ),
+    *_in(
         "solvers/engines/brute.py",
         ("brute-skips-assignments", "oracle-optima", "z[pivot + 1 :] = z[:pivot:-1]", "pass"),
     ),
@@ -154,7 +177,7 @@ FAULTS = [
     ),
     *_in(
         "solvers/methods/beliefs.py",
-        ("bp-echoes-its-messages", "bp-trees", "h[ends[edges]] - pulls[edges]", "h[ends[edges]]"),
+        ("bp-echoes-its-messages", "bp-trees", "h[ends[edges]] - messages[edges]", "h[ends[edges]]"),
     ),
     *_in(
         "properties/yamaguchi.py",
