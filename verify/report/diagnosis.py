@@ -77,7 +77,7 @@ def _by_class(found: Diagnosis, title: str, y: str, values: Sequence[Interval], 
     top = 1.1 * max(rule["y"], *(value.high for value in values))
     return {
         "title": title,
-        "x": "class",
+        "x": "class" if len(classes) <= _NAMED_CLASSES else "row of the table of classes",
         "y": y,
         "limits": [0, top],
         "ticks": ticks,

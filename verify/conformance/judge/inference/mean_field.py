@@ -24,6 +24,7 @@ from .common import pair_tables, posterior_lines, seeded
 MAX_NODES = 5_000
 """The tables of pairs are dense."""
 _SWEEPS, _QUICK = 2_000, 40
+_CONTRACTION = 0.75  # Then 50 sweeps reach 1e-6.
 _NEAR = 0.002  # How far an update may move marginals that have merely stopped too soon.
 
 
@@ -76,6 +77,15 @@ class _Field:
         energy = q[held] @ self.own[held] + (q * self.from_others(q, slice(None))).sum() / 2
         return float(energy - q[held] @ np.log(q[held]) if self.formula.entropy else energy)
 
+    def contraction(self) -> float:
+        """Dobrushin's coefficient: an update shrinks the distance between two q at least by this factor."""
+
+        def influence(table: Floats) -> float:
+            return float(np.ptp(table[:, None] - table[None], axis=2).max()) / 4
+
+        pulls = self.edges * influence(self.edge) + self.apart * influence(self.non_edge)
+        return float(pulls.sum(axis=1).max())
+
     def ascend(self, sweeps: int, start: Floats | None = None) -> tuple[Floats, bool]:
         """Update one node at a time, and tell whether that came to rest."""
         q = np.full(self.own.shape, 1 / self.own.shape[1]) if start is None else start.copy()
@@ -102,13 +112,7 @@ class MeanField(Judge):
 
         def convert(line: Problem) -> Problem | None:
             problem = line.but({"task": declared.task})
-            if _refusal(problem):
-                return None
-            # Near a critical point the iteration crawls, which is no fault of a program's. The even start
-            # alone would not show that, since a symmetry can hold it on an unstable fixed point.
-            field = _Field(problem, Formula())
-            starts = seeded(problem, "starts").dirichlet(np.ones(problem.classes), (3, problem.nodes))
-            return problem if all(field.ascend(_QUICK, q)[1] for q in (None, *starts)) else None
+            return problem if not _refusal(problem) and _settles_quickly(problem) else None
 
         return posterior_lines(declared, count, seed, size, convert, without=("sizes",))
 
@@ -170,6 +174,19 @@ class MeanField(Judge):
             if stated > evidence + tolerance * max(1, abs(evidence)):
                 faults.append(f"no ELBO can exceed the log evidence, {evidence:.10g}")
         return "; ".join(filter(None, faults))
+
+
+def _settles_quickly(problem: Problem) -> bool:
+    """Whether iteration is fast from any start. Where it crawls, that is no fault of a program's.
+
+    A contraction proves it, but has just one fixed point. So the smallest graphs, whose few basins some
+    random starts will find, may be coupled more strongly.
+    """
+    field = _Field(problem, Formula())
+    if field.contraction() <= _CONTRACTION:
+        return True
+    starts = seeded(problem, "starts").dirichlet(np.full(problem.classes, 0.5), (8, problem.nodes))
+    return problem.nodes <= 3 and all(field.ascend(_QUICK, q)[1] for q in (None, *starts))
 
 
 def _refusal(problem: Problem) -> str:
