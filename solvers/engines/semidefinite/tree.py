@@ -144,6 +144,8 @@ class Tree:
     def _tighten(self, relaxation: Relaxation, subproblem: Subproblem) -> list[Merge]:
         """Add cuts for as long as that promises to close the gap. It returns the merges that are proved."""
         last = relaxation.improve() if subproblem.depth == 0 else -math.inf
+        # One split changes little in a large subproblem.
+        patience = PATIENCE * max(1, relaxation.form.free / 120)
         for rounds in count():
             value = relaxation.improve()
             if value <= self.goal.cutoff:
@@ -152,7 +154,7 @@ class Tree:
             if gap < 0 and self._refute(relaxation, subproblem):
                 break
             earliest = MIN_ROUNDS if subproblem.depth else ROOT_ROUNDS
-            stalled = rounds >= MAX_ROUNDS or (rounds >= earliest and (value - last) * PATIENCE < gap)
+            stalled = rounds >= MAX_ROUNDS or (rounds >= earliest and (value - last) * patience < gap)
             ripe = relaxation.clustered and gap < RIPE * relaxation.stiffness
             if stalled or ripe:
                 forced = self._prove(relaxation, subproblem)
