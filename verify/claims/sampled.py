@@ -32,8 +32,14 @@ PIECE = 300
 def describe(sample: Sample, run: Run) -> str:
     count = run.amount(sample.count)
     engine = "" if sample.engine == "auto" else f", with the engine `{sample.engine}`"
-    scope = f" within a piece of {PIECE}" if count > PIECE else ""
+    size = _piece_size(count, run)
+    scope = f" within a piece of {size}" if count > size else ""
     return f"Up to {count:,} random cases{engine}. A repeat is not counted{scope}."
+
+
+def _piece_size(count: int, run: Run) -> int:
+    """A nightly run checks one claim at a time, so there even a small sample is halved."""
+    return min(PIECE, (count + 1) // 2 if run.profile == "nightly" else count)
 
 
 class Piece(NamedTuple):
@@ -55,12 +61,13 @@ class _Enough(BaseException):
 def search(claim: Claim, run: Run) -> dict[int, Tally]:
     """A tally for each sample that was run, by its index."""
     counts = [run.amount(sample.count) for sample in claim.plan.samples]
+    sizes = [_piece_size(count, run) for count in counts]
     pieces = [
-        Piece(claim, index, min(PIECE, count - start), f"{run.seed} {claim.id} {index} {start}", run.deadline)
-        for index, count in enumerate(counts)
-        for start in range(0, count, PIECE)
+        Piece(claim, index, min(size, count - start), f"{run.seed} {claim.id} {index} {start}", run.deadline)
+        for index, (count, size) in enumerate(zip(counts, sizes, strict=True))
+        for start in range(0, count, size or 1)
     ]
-    local = max(counts, default=0) <= PIECE or claim.expect == "refuted" or not claim.can_travel(run.pool)
+    local = counts == sizes or claim.expect == "refuted" or not claim.can_travel(run.pool)
     tallies: dict[int, Tally] = {}
     for piece, tally in gather(check, pieces, run.pool, local=local):
         tallies.setdefault(piece.sample, Tally()).add(tally)
