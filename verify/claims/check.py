@@ -191,9 +191,9 @@ def _sample(claim: Claim, run: Run, total: Tally, coverage: list[Coverage]) -> l
 
 
 def _too_few(totals: dict[Search, Tally]) -> list[str]:
-    problems = (
-        [] if any(total.cases or total.rejected for total in totals.values()) else ["no case was tried"]
-    )
+    problems = []
+    if not any(total.cases for total in totals.values()):
+        problems.append("no case was tried that meets the premises and leaves more than one assignment")
     for kind, total in totals.items():
         for name, count in total.telling.items():
             if count < total.cases // RAREST or not sum(t.telling.get(name, 0) for t in totals.values()):

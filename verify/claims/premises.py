@@ -4,7 +4,7 @@ import ast
 import inspect
 import linecache
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from itertools import islice
@@ -78,8 +78,9 @@ def listed() -> Iterator[list[Premise]]:
 def _arguments(code: CodeType, offset: int, count: int) -> list[str]:
     """The source text of each positional argument of the call at this offset in the bytecode."""
     _, line, _, column = next(islice(code.co_positions(), offset // 2, None))
-    for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
-        if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == (line, column):  # noqa: SIM102
-            if len(node.args) == count:
+    call = (line, column, count)
+    with suppress(SyntaxError):  # The file may have changed since it was imported.
+        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
+            if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset, len(node.args)) == call:
                 return [ast.unparse(argument) for argument in node.args]
     return [f"premise {number} of line {line}" for number in range(1, count + 1)]

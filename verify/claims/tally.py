@@ -3,12 +3,15 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
+
+from lpsbm.solvers import InputError
 
 from ..case import Case, each, graph_of, restore, shape_of, single, store
 from ..run.pool import Pool
@@ -81,7 +84,8 @@ class Tally:
             self.add(Tally(rejected=size, crossed={crossing.missed: found}))
             return None
         if crossing.names and math.isqrt(self.cases + found.cases) > math.isqrt(self.cases):
-            found.examples = [store(single(case, *(length // 2 for length in shape_of(case))))]
+            with suppress(InputError):  # Only a case that fails has to be storable.
+                found.examples = [store(single(case, *(length // 2 for length in shape_of(case))))]
         self.add(found)
         return found.failure is None
 

@@ -74,6 +74,7 @@ def test_only_the_exhaustive_check_can_call_a_witness_smallest():
         ),
         (lambda c: equal(a=1, b=1), {"telling": [telling.strict]}, "too few exhaustive cases were telling"),
         (lambda c: True, {"exhaustive": Grid(x=[])}, "no case was tried"),
+        (lambda c: suppose(c.x) or True, {"exhaustive": Grid(x=[0, 1], sizes=[(2, 0)])}, "no case was tried"),
         (lambda c: None, {}, "return or yield"),
         (lambda c: equal(a=1, b=2) and True, {}, "would hide it"),
         (lambda c: 1 / 0, {"expect": "refuted"}, "ZeroDivisionError"),

@@ -63,6 +63,10 @@ def test_a_statement_may_raise_where_a_premise_is_missed():
     assert found["c.x != 0"]["status"] == "undefined without it"
 
 
+def test_a_grid_that_holds_may_have_values_that_no_witness_could_store():
+    assert premises(lambda c: suppose(c.f(1)) or c.f(-1) == 1, exhaustive=Grid(f=[abs]))
+
+
 def test_a_premise_that_saves_time_is_not_crossed_by_a_large_graph():
     seen = []
 
