@@ -144,8 +144,8 @@ def is_assignment(value: object) -> bool:
     return isinstance(value, tuple) and bool(value) and all(type(k) is int and 0 <= k < 10 for k in value)
 
 
-def show(value: Any) -> str:
-    """A value as a reader would write it.
+def show(value: Any, beside: Any = None) -> str:
+    """A value as a reader would write it. One that is cut short keeps what the value `beside` it lacks.
 
     >>> show({(0, 1): Fraction(1, 2)}), show((0, None)), show(frozenset({(1, 0), (0, 1)}))
     ('{01: 1/2}', '(0, -)', '{01, 10}')
@@ -157,12 +157,21 @@ def show(value: Any) -> str:
     if isinstance(value, Fraction):
         return quote(value)
     if isinstance(value, Mapping):
-        return _listed("{}", [f"{_member(key)}: {show(item)}" for key, item in value.items()])
+        items = list(value.items())
+        if len(items) > SHOWN and isinstance(beside, Mapping):
+            items.sort(key=lambda item: item[0] in beside and np.array_equal(item[1], beside[item[0]]))
+        return _listed("{}", [f"{_member(key)}: {show(item)}" for key, item in items])
     if isinstance(value, Set):
-        return _listed("{}", sorted(map(_member, value)))
+        return _listed("{}", list(map(_member, members(value, beside))))
     if isinstance(value, tuple | list):
         return _listed("()", list(map(show, value)), 8 * SHOWN)
     return "-" if value is None else str(value)
+
+
+def members(values: Set[Any], beside: Any) -> list[Any]:
+    """In the order that is shown: if there are too many, first those that the set `beside` lacks."""
+    shared = beside if len(values) > SHOWN and isinstance(beside, Set) else ()
+    return sorted(values, key=lambda value: (value in shared, _member(value)))
 
 
 def _member(value: Any) -> str:

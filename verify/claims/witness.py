@@ -11,7 +11,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lpsbm.solvers.models.model import Labeled
 from lpsbm.solvers.tasks import Problem
 
-from ..case import SHOWN, Case, graph_of, is_assignment, restore, show
+from ..case import SHOWN, Case, graph_of, is_assignment, members, restore, show
 from ..run.results import FORMAT, Side, Witness
 from .claim import Claim
 from .oracle import asking
@@ -36,6 +36,7 @@ def confirm(claim: Claim, stored: dict[str, Any], without: str | None = None) ->
     graph, fields = graph_of(case), _fields(case)
     nodes, edges = (graph.nodes, graph.rows()) if graph else (0, [])
     labels, edge_labels = _take(fields, "labels", nodes), _take(fields, "edge_labels", len(edges))
+    sides = zip(broken.sides.items(), reversed(broken.sides.values()), strict=True)
     dropped = {} if without is None else {"without": without}
     saved = json.dumps({"format": FORMAT, "claim": claim.id, "case": stored} | dropped, separators=(",", ":"))
     witness: Witness = {
@@ -47,7 +48,7 @@ def confirm(claim: Claim, stored: dict[str, Any], without: str | None = None) ->
         "edge_labels": edge_labels,
         "parameters": {name: show(value) for name, value in fields.items() if value is not graph},
         "relation": broken.relation,
-        "sides": [_side(name, value, nodes) for name, value in broken.sides.items()],
+        "sides": [_side(name, value, other, nodes) for (name, value), other in sides],
         "problems": [x for x in vars(case).values() if isinstance(x, Problem)] + calls.problems(),
         "smallest": False,
         "found_by": "earlier",
@@ -97,7 +98,12 @@ def _take(fields: dict[str, Any], name: str, length: int) -> Any:
     return list(fields.pop(name)) if fits and all(x is None or type(x) is int for x in fields[name]) else None
 
 
-def _side(name: str, value: Any, nodes: int) -> Side:
+def _side(name: str, value: Any, other: Any, nodes: int) -> Side:
     drawn = isinstance(value, Set) and all(is_assignment(z) and len(z) == nodes for z in value)
-    assignments = [list(z) for z in sorted(value)[:SHOWN]] if drawn else []
-    return {"name": name.replace("_", " "), "text": show(value), "assignments": assignments}
+    assignments = members(value, other)[:SHOWN] if drawn else []
+    return {
+        "name": name.replace("_", " "),
+        "text": show(value, beside=other),
+        "assignments": [list(z) for z in assignments],
+        "only": [list(z) for z in assignments if isinstance(other, Set) and z not in other],
+    }
