@@ -141,9 +141,10 @@ class Front:
         from .claims.loading import shipped
         from .claims.papers import PAPERS
 
-        given = self.config.option
-        chosen = given.lpsbm_claim or given.keyword or any("::" in arg for arg in self.config.args)
-        if chosen or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
+        stopped = session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED
+        filters = ("lpsbm_claim", "keyword", "markexpr", "deselect", "lf", "stepwise")
+        chosen = any(self.config.getoption(name, None) for name in filters)
+        if stopped or chosen or any("::" in arg for arg in self.config.args):
             return "some claims"
         of_the_papers = any(record["paper"] in PAPERS for record in records.values())
         return "all claims" if of_the_papers and shipped().keys() <= records.keys() else "whole files"

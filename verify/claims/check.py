@@ -10,6 +10,7 @@ from contextlib import suppress
 from lpsbm.solvers.clock import OutOfTime
 
 from ..case import restore
+from ..run import breakdown
 from ..run.provenance import explain
 from ..run.results import Coverage, Record, Search, Witness
 from ..run.settings import Run
@@ -59,13 +60,14 @@ def blank(claim: Claim, run: Run) -> Record:
 def check(claim: Claim, run: Run) -> Record:
     record, start = blank(claim, run), time.monotonic()
     problems = record["problems"] = []
-    finished = True
+    finished, broken = True, None
     try:
         (_simulate if claim.simulated else _search)(claim, run, record)
     except OutOfTime:
         finished = False
-    except Exception as error:
-        problems.append(explain(error))
+    except (Exception, breakdown.Breakdown) as error:
+        finished, broken = False, breakdown.cause(error)
+        problems += [] if broken else [explain(error)]
     if problems:
         record["verdict"], record["evidence"] = "inconclusive", []
     record["seconds"] = round(time.monotonic() - start, 3)
@@ -75,6 +77,8 @@ def check(claim: Claim, run: Run) -> Record:
         problems.append(f"expected {claim.expect}, but the verdict is {record['verdict']}")
     if problems:
         record["outcome"] = "failed"
+    elif broken:
+        record["problems"], record["lost"] = [broken], True
     elif undecided or not finished:
         problems.append("the quick profile cannot decide it" if finished else CUT_SHORT)
     else:
@@ -131,7 +135,7 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
                 witnesses.append(witness)
             else:
                 problems.append(
-                    f"an engine disagrees with the literal definitions on {restore(total.failure)}"
+                    f"an engine disagrees with the literal definitions\non {restore(total.failure)}"
                 )
     if witnesses := witnesses or earlier:
         # Of equal graphs the exhaustive check's comes first, since it is the same for every seed.

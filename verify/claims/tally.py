@@ -14,6 +14,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lpsbm.solvers import InputError
 
 from ..case import Case, each, graph_of, restore, shape_of, single, store
+from ..run import breakdown
 from ..run.pool import Pool
 from ..run.provenance import explain
 from ..run.results import Coverage, Search
@@ -76,8 +77,9 @@ class Tally:
             self.rejected += size
             return None
         except Exception as error:
+            breakdown.pass_on(error)
             if crossing.missed is None:
-                raise Crash(f"the statement raised on {single(case, 0, 0)}:\n{explain(error)}") from error
+                raise Crash(f"the statement raised {explain(error)}\non {single(case, 0, 0)}") from error
             found = Tally(rejected=size)
         self.add(Tally(crossed={name: Tally() for name in crossing.names if name not in self.crossed}))
         if crossing.missed is not None:

@@ -9,6 +9,7 @@ The same seed gives the same numbers on any number of cores.
 """
 
 import argparse
+import csv
 from functools import partial
 from pathlib import Path
 
@@ -22,12 +23,13 @@ examples:
 """
 
 NAMES = ("figure-2", "gaps", "transition")
+SIZES = ("quick", "reduced", "full")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument
     option("names", nargs="+", choices=(*NAMES, "all"), metavar="NAME", help=f"{', '.join(NAMES)} or all")
-    option("--size", choices=("quick", "reduced", "full"), default="full", help="default: %(default)s")
+    option("--size", choices=SIZES, default="full", help="default: %(default)s")
     option("--seed", type=whole(0), default=0, metavar="N", help="default: %(default)s")
     option(
         "--out", type=Path, default="reports/latest/experiments", metavar="DIR", help="default: %(default)s"
@@ -43,13 +45,8 @@ def run(args: argparse.Namespace) -> int:
     from ..experiments.outputs import files, summary
     from ..run.pool import Pool
 
-    atomic.require_writable(args.out)
     names = NAMES if "all" in args.names else tuple(dict.fromkeys(args.names))
-    for name in names:
-        for figure in EXPERIMENTS[name]:
-            atomic.require_ours(args.out / f"{figure.name}.svg", 'class="lp" role="img"')
-        for file in (f"{name}.csv", f"{name}-graphs.csv"):
-            atomic.require_ours(args.out / file, "size,run_seed,format")
+    folders = {name: _folder(args.out, name, args.size) for name in names}
     with Pool(workers=args.workers, scheduler=args.scheduler) as pool:
         for name in names:
             figures = EXPERIMENTS[name]
@@ -61,10 +58,27 @@ def run(args: argparse.Namespace) -> int:
                 complain(f"{name} is not finished: {pool.loss}")
                 return OUT_OF_LIMITS
             texts = files(name, found)
-            atomic.write_all(args.out, texts)
+            atomic.write_all(folders[name], texts)
             for figure in figures:
                 print(figure.title, table(summary(figure, found)), "", sep="\n")
-            print(
-                f"{name}: {found.graphs:,} graphs. In {printable(args.out)}: {', '.join(texts)}", flush=True
-            )
+            where = printable(folders[name])
+            print(f"{name}: {found.graphs:,} graphs. In {where}: {', '.join(texts)}", flush=True)
     return OK
+
+
+def _folder(out: Path, name: str, size: str) -> Path:
+    """Where an experiment's files go: never over a user's, and aside from those of a larger run."""
+    from lpsbm.solvers.files import atomic
+
+    from ..experiments import EXPERIMENTS
+    from ..report import PARTIAL
+
+    atomic.require_writable(out)
+    for figure in EXPERIMENTS[name]:
+        atomic.require_ours(out / f"{figure.name}.svg", 'class="lp" role="img"')
+    for file in (out / f"{name}.csv", out / f"{name}-graphs.csv"):
+        atomic.require_ours(file, "size,run_seed,format")
+        rows = csv.DictReader(file.read_text("utf-8", "replace").splitlines() if file.exists() else ())
+        if next(rows, {}).get("size") in SIZES[SIZES.index(size) + 1 :]:
+            return _folder(out / PARTIAL, name, size)
+    return out

@@ -47,6 +47,9 @@ def run(args: argparse.Namespace) -> int:
         stored = {args.id: stored[args.id]}
     if args.save and len(stored) > 1:
         raise InputError(f"--save takes one witness; after the source, {choice}")
+    inputs = [Path(args.source), Path(args.source, "results.json"), args.claims]
+    if args.save and os.path.realpath(args.save) in map(os.path.realpath, filter(None, inputs)):
+        raise InputError(f"--save: {args.save} is an input, and would be lost; choose another name")
     claims, code = _claims(args.claims), OK
     for id, (case, without) in stored.items():
         if id not in claims:

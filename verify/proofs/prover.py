@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import z3
 
 from ..claims.statement import Comparison, Statement
+from ..run import breakdown
 from ..run.results import LemmaRecord, ProofRecord
 from .branches import explore
 from .calibration import calibrate
@@ -48,6 +49,7 @@ def attempt(
                 for name, conclusion in _conclusions(said):
                     answers.setdefault(name, []).append(here.solve(conclusion.negation()))
     except Exception as error:
+        breakdown.pass_on(error)
         cause = error if isinstance(error, Unprovable) else f"{type(error).__name__}: {error}"
         return [
             _lemma("Every term is defined", f"The statement cannot be run on symbols: {cause}.", False)

@@ -1,6 +1,8 @@
 """The report of a run: one offline page, with JSON, JUnit XML and Markdown beside it."""
 
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,6 +10,7 @@ from lpsbm.solvers.files import atomic
 
 from ..run import provenance
 from ..run.results import Results, Scope, checks
+from ..run.settings import PROFILES
 from . import summaries
 
 PARTIAL = "partial"
@@ -26,6 +29,8 @@ def require_usable(out: Path) -> None:
     atomic.require_writable(out)
     for name, marks in _MARKS.items():
         atomic.require_ours(out / name, *marks)
+        if (out / "results.json").exists():
+            atomic.require_ours(out / PARTIAL / name, *marks)
 
 
 def publish(results: Results, out: Path) -> Path:
@@ -33,10 +38,10 @@ def publish(results: Results, out: Path) -> Path:
     from .page import render
 
     require_usable(out)
-    if _holds_a_fuller_report(out, results):
-        out /= PARTIAL
-        require_usable(out)
     results = provenance.anonymous(results)
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # Absent or damaged.
+        if _is_fuller(json.loads((out / "results.json").read_bytes()), results):
+            out /= PARTIAL
     texts = {
         "results.json": json.dumps(results, indent=1, ensure_ascii=False) + "\n",
         "junit.xml": summaries.junit(results),
@@ -47,16 +52,22 @@ def publish(results: Results, out: Path) -> Path:
     return out / "index.html"
 
 
-def _holds_a_fuller_report(out: Path, results: Results) -> bool:
-    try:
-        stored = json.loads((out / "results.json").read_bytes())
-        scope = stored.get("scope") or _apparent_scope(stored)
-        ids, stored_ids = ({check["id"] for check in checks(run)} for run in (results, stored))
-        if scope == results["scope"]:
-            return scope in ("some programs", "some claims") and ids < stored_ids
+def _is_fuller(stored: dict[str, Any], results: Results) -> bool:
+    """Whether the stored run checked more, or checked the very same code more deeply."""
+    scope = stored.get("scope") or _apparent_scope(stored)
+    if scope != results["scope"]:
         return get_args(Scope).index(scope) > get_args(Scope).index(results["scope"])
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return False
+    if _parts(results, scope) < _parts(stored, scope):
+        return True
+    code, stored_code = ([run["code"], *(c["code"] for c in run["claims"])] for run in (results, stored))
+    return code == stored_code and PROFILES.index(stored["profile"]) > PROFILES.index(results["profile"])
+
+
+def _parts(run: Mapping[str, Any], scope: Scope) -> set[str]:
+    """What a run chose to check. A claim that was deleted from its file makes no run a lesser one."""
+    if scope == "whole files":
+        return {claim["location"].rpartition(":")[0] for claim in run["claims"]}
+    return {check["id"] for check in checks(run)} if scope.startswith("some") else set()
 
 
 def _apparent_scope(stored: dict[str, Any]) -> Scope:

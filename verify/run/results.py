@@ -30,6 +30,8 @@ class Side(TypedDict):
     text: str
     assignments: list[list[int]]
     """The first few, when the answer is a set of assignments."""
+    only: NotRequired[list[list[int]]]
+    """Those of them that the other side lacks."""
 
 
 class Witness(TypedDict):
@@ -148,7 +150,7 @@ class Record(TypedDict):
     problems: list[str]
     """Why it failed or is unfinished."""
     lost: NotRequired[bool]
-    """Whether it is unfinished because workers or their scheduler died."""
+    """Whether it is unfinished because the machine, its workers or their scheduler broke down."""
     coverage: list[Coverage]
     witness: NotRequired[Witness]
     premises: NotRequired[list[PremiseRecord]]
