@@ -30,6 +30,15 @@ def planted(rng: random.Random) -> Energy:
     labels = rng.choice([0.1, 0.2, 0.3, 0.6, 0.9]), rng.choice([0.8, 0.9])
     task, lam = rng.choice(["dlp", "dlp", "plsbm_map"]), rng.choice(["1/4", "1/4", "1/10", "1"])
     family = Family("fit", n, k, across * contrast, across, *labels, task, rng.random() < 0.75, lam)
+    return priced(family, rng)
+
+
+def maximum_cut(rng: random.Random) -> Energy:
+    n, density = rng.randint(34, 50), rng.uniform(0.15, 0.6)
+    return priced(Family("fit", n, 2, density, density * 1.01, 0, 1, fixed=False), rng)
+
+
+def priced(family: Family, rng: random.Random) -> Energy:
     return Pricing(Problem.read(family.draw(rng.randrange(10**6))).model.energy(), CAPACITY).energy
 
 
@@ -59,6 +68,7 @@ def main() -> None:
     count_processor_time()
     rng = random.Random(args.seed)
     energies = [planted(rng) for _ in range(args.draws)]
+    energies += [maximum_cut(rng) for _ in range(args.draws // 10)]
     energies = [energy for energy in energies if not any(load(name).refusal(energy) for name in FITTED)]
     described = list(map(branching.features, energies))
     times, expected = [], []

@@ -13,7 +13,7 @@ def refusal(energy: Energy) -> str | None:
 
 
 def cost(energy: Energy, within: float, clock: Clock) -> Cost:
-    return Cost(1e30, 0.2, share=0.1)
+    return Cost(1e30, 0.2, share=0.3)
 
 
 def search(energy: Energy, request: Request) -> Found:

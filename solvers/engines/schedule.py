@@ -21,7 +21,7 @@ from ..models.fields import Ints
 from . import load, mincut
 from .interface import Cost, Found, Request
 
-AUTO = ("dolls", "buckets", "ilp", "annealing", "sweep", "twins", "elimination")
+AUTO = ("dolls", "buckets", "semidefinite", "ilp", "annealing", "sweep", "twins", "elimination")
 """Those that plan in order to know their cost come last, so that they know how much is worth planning for."""
 OPENING = 0.04
 """Seconds for which the favourite runs alone."""
@@ -31,7 +31,9 @@ HEAD_START = 0.3
 """Up to so many seconds, the favourite is not charged for four times its estimate."""
 STARTUP = 0.5
 """About the seconds that Numba takes to load."""
-HOPELESS = 100.0
+OUTLIVED = 10.0
+"""The most seconds that an engine is expected to take only because its estimate was too low."""
+HOPELESS = 1e4
 """Estimates above this many seconds tell the engines apart no further."""
 
 
@@ -176,7 +178,7 @@ class _Schedule:
             used = self.runners[name].spent if name in self.runners else 0
             lead = min(4 * likely, HEAD_START) if name == self.leader else 0
             # An estimate that has been outlived says that the problem is harder than it looked.
-            expected = min(max(likely, 4 * used, used * used / likely), HOPELESS)
+            expected = min(max(likely, 4 * used, min(used * used / likely, OUTLIVED)), HOPELESS)
             return least > spent, name in self.runners, (used - lead) / share * math.sqrt(expected)
 
         return min(costs, key=lag, default=None)

@@ -119,13 +119,16 @@ FAULTS = [
         ("slack-counts-costs-not-uses", "engine-guards", "ranges[rest != 0].sum()", "(rest != 0).sum()"),
     ),
     *_in(
-        "solvers/engines/dolls/nest.py",
+        "solvers/engines/branching/__init__.py",
         (
             "symmetry-ignores-the-off-diagonal",
             "engine-guards",
             "tables[:, :1, :1], tables[:, :1, -1:])",
             "tables[:, :1, :1], tables)",
         ),
+    ),
+    *_in(
+        "solvers/engines/dolls/nest.py",
         ("dolls-outgrows-32-bits", "engine-guards", "largest * LANES < 2**30", "largest < 2**31"),
     ),
     *_in(

@@ -29,3 +29,10 @@ def features(energy: Energy) -> list[float]:
 def seconds(weights: Sequence[float], described: Sequence[float]) -> float:
     """The likely time of a search with these `features`. benchmarks/fit.py fits the weights."""
     return 1e-3 + math.exp(min(float(np.dot(weights, described)), 50))
+
+
+def is_potts(energy: Energy) -> bool:
+    """Whether edges and pairs only ask if their two classes are equal."""
+    tables = np.concatenate([energy.edge_tables, energy.pair_table[None]])
+    same = np.eye(energy.classes, dtype=bool)
+    return bool((tables == np.where(same, tables[:, :1, :1], tables[:, :1, -1:])).all())

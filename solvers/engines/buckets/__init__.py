@@ -16,7 +16,7 @@ from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
 TAKES_RANGES = True
-WEIGHTS = (-7.74, -0.05, -0.34, 1.28, 2.26, -0.11, 0.12, 0.41, -2.27, -1.07, 0.8)
+WEIGHTS = (-8.98, 0.42, -0.25, 0.27, 3.5, -0.1, 0.14, 0.78, -3.03, -1.16, 0.96)
 
 
 def refusal(energy: Energy) -> None:

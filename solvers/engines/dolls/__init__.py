@@ -21,7 +21,7 @@ from ..branching import MAX_SIZE_VECTORS, features, seconds
 from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
-WEIGHTS = (-12.18, -0.14, 1.67, 0.66, -0.68, 0.07, -0.06, -0.48, 0.78, -0.99, 0.58)
+WEIGHTS = (-15.85, 1.2, 1.46, -0.48, 0.99, 0.08, 0.05, 0.54, -1.08, -0.99, 1.42)
 
 
 def refusal(energy: Energy) -> str | None:

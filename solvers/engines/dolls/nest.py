@@ -7,6 +7,7 @@ import numpy as np
 from ...jit import kernel
 from ...models.energy import Energy, Table
 from ...models.fields import Ints
+from ..branching import is_potts
 from ..branching.intrinsics import LANES
 
 SCALE = 16
@@ -58,7 +59,7 @@ def prepare(energy: Energy) -> tuple[Ints, Table, int, Nest, Ints]:
     width = -(-n // LANES) * LANES
     padded, own = np.zeros((n, k, k, width), dtype), np.zeros((k, width), dtype)
     padded[..., :n], own[:, :n] = couplings, unary[order].T
-    potts = _is_potts(np.concatenate([energy.edge_tables, energy.pair_table[None]]))
+    potts = is_potts(energy)
     strides, standins, tasks = _dolls(energy, potts)
     dolls = np.full(len(standins), UNSOLVED)
     dolls[0] = 0
@@ -80,11 +81,6 @@ def _balance(unary: Ints, sizes: tuple[int, ...]) -> int:
         unary[:, k] += price
         repaid -= price * size
     return repaid
-
-
-def _is_potts(tables: Ints) -> bool:
-    same = np.eye(tables.shape[1], dtype=bool)
-    return bool((tables == np.where(same, tables[:, :1, :1], tables[:, :1, -1:])).all())
 
 
 def _dolls(energy: Energy, potts: bool) -> tuple[Ints, Ints, Ints]:

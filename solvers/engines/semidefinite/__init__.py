@@ -7,6 +7,7 @@ splits on the rest, and `optima` collects the assignments.
 
 from ...clock import Clock, compiling
 from ...models.energy import Energy
+from ..branching import is_potts
 from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
@@ -21,7 +22,13 @@ def refusal(energy: Energy) -> str | None:
 
 
 def cost(energy: Energy, within: float, clock: Clock) -> Cost:
-    return Cost(0.05 + energy.nodes / 500, 0.01)
+    """That of clear clusters, which no cheap test tells from hard graphs. Few edges make a loose bound."""
+    n, k = energy.nodes, energy.classes
+    degree = 2 * int(energy.coupled.sum()) / n
+    likely = (0.01 + n / 4000) * max(1, k - 1) ** 2 * max(1, 7 / max(degree, 1)) ** 6
+    if k > 2 and not is_potts(energy):
+        likely *= 30
+    return Cost(likely, min(likely / 2, 0.2))
 
 
 def search(energy: Energy, request: Request) -> Found:
