@@ -93,7 +93,10 @@ def main() -> None:
             best = min(best, timed(model, engine, min(limit, best[0])))
         verdict = "yes" if seconds <= 3 * best[0] + 0.05 else "NO"
         verdict = "unknown" if seconds == best[0] == math.inf else verdict
-        print(f"| {name} | {seconds:.3f} | {winner} | {best[0]:.3f} | {best[1]} | {verdict} |", flush=True)
+        print(
+            f"| {name} | {seconds:.3f} | {winner} | {best[0]:.3f} | {best[1] or 'none quicker'} | {verdict} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -128,15 +128,15 @@ class _Schedule:
     def quick(self) -> str | None:
         """An engine that is sure to finish before the favourite is worth starting. These need no compiler."""
         n, k = self.energy.nodes, self.energy.classes
-        small = n <= 12 and k**n <= 2**24
-        # Elimination is likely to win on these, and it counts their many ties.
+        # Elimination is likely to win on a graph that is nearly a forest, and it counts the many ties.
         forest_like = 2 * np.count_nonzero(self.energy.coupled) <= 3 * n
-        quick, within = None, STARTUP if small or (forest_like and "numba" not in sys.modules) else OPENING
+        patient = (n <= 12 and k**n <= 2**24) or (forest_like and "numba" not in sys.modules)
+        quick, within = None, STARTUP if patient else OPENING
         for name in self.names:
             cost = self.costs[name] = load(name, self.energy).cost(self.energy, within, self.clock)
             if cost.certain and cost.likely <= within:
                 quick, within = name, cost.likely
-            elif not (small or forest_like or quick):
+            elif not (patient or quick):
                 within = min(min(self.costs.values()).least or TRIAL, OPENING)
         return quick
 

@@ -76,7 +76,9 @@ class Plan:
     def seconds(self, rates: Rates) -> float:
         if self.entries * rates.bytes > MEMORY:
             return math.inf
-        overhead = len(self.steps) * SECONDS_PER_TABLE + self.moves * SECONDS_PER_MOVE
+        # With more than two classes, a move has to search for its sizes.
+        move = SECONDS_PER_MOVE * (4 if self.sizes.tracked and self.sizes.classes > 2 else 1)
+        overhead = len(self.steps) * SECONDS_PER_TABLE + self.moves * move
         return overhead + self.products * rates.seconds
 
     def _join_all(self, parts: list[int], node: int | None) -> int:
