@@ -12,6 +12,7 @@ import numpy as np
 
 from ...clock import Clock, OutOfTime
 from ..branching.search import THREADS
+from .blas import single_threaded
 from .bound import Bound, Dual, merges
 from .quadratic import Merge, Quadratic
 from .relaxation import Point, Relaxation
@@ -76,6 +77,7 @@ class Tree:
             unfinished = [*self._running.values(), *(entry[2] for entry in self._waiting)]
         return min((subproblem.bound for subproblem in unfinished), default=math.inf)
 
+    @single_threaded()
     def search(self) -> None:
         """Until no subproblem is open, or time runs out."""
         # The first steps compile the kernels, and in this thread Ctrl-C can reach the compiler.

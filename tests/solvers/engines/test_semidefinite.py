@@ -7,11 +7,12 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from lpsbm.solvers import Bisection, Dlp, Graph, Lsbm, Plsbm, optimum
 from lpsbm.solvers.clock import Clock
+from lpsbm.solvers.engines.semidefinite import blas, optima, relaxation, tree
 from lpsbm.solvers.engines.semidefinite import bound as proof
-from lpsbm.solvers.engines.semidefinite import optima, relaxation, tree
 from lpsbm.solvers.engines.semidefinite.cuts import Cuts
 from lpsbm.solvers.engines.semidefinite.quadratic import Quadratic, corners
 from lpsbm.solvers.exact.pricing import Pricing
@@ -169,6 +170,19 @@ def test_a_stopped_bound_is_close_and_true(monkeypatch):
     answer = optimum(model, engine="semidefinite")
     assert answer.status == "stopped"
     assert best - 10 < answer.bound <= best <= answer.value
+
+
+def test_searches_that_overlap_give_blas_its_threads_back():
+    def threads():
+        return {library["num_threads"] for library in blas._libraries.select(user_api="blas").info()}
+
+    first, second = blas.single_threaded(), blas.single_threaded()
+    with threadpool_limits(2):
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert threads() == {1}
+        assert threads() == {2}
 
 
 def test_a_halted_search_keeps_its_open_subproblem():
