@@ -16,14 +16,15 @@ from .tables import HEAD, SAMPLE, Table, is_numeric, split
 from .text import option
 from .words import CLASS_WORDS, LETTERS, MISSING, NODE_WORDS, end_columns, word
 
+_UNNAMED = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.\d+")
+"""What pandas and readr call a column of row numbers that they have read back."""
+
 
 class Headed(NamedTuple):
     names: list[str]
     """The header's cells, if there is one."""
     body: Table
     notes: list[str]
-    counted: bool = False
-    """Whether the first column may number the rows, below a header that leaves it out, as R's does."""
 
 
 def of_edges(table: Table, header: bool | None) -> list[Headed]:
@@ -35,24 +36,26 @@ def of_edges(table: Table, header: bool | None) -> list[Headed]:
             kept, named = _below(table, i), _below(table, i + 1, named=True)
             if header is not None:
                 return [named if header else kept]
+            has_number = any(is_numeric([cell]) for cell in row)
             if word(row[ends[0]]) == word(row[ends[1]]):  # The nodes themselves may be node1 and node2.
-                is_data = any(is_numeric([cell]) for cell in row)
-                is_data |= known and not _numbers_below(table, i, 2)
+                is_data = has_number or (known and not _numbers_below(table, i, 2))
                 return [kept if is_data or not len(named.body) else named]
-            return [kept, named] if known and _recurs(table, i, slice(2)) else [named]
-        if known:
+            return [kept, named] if has_number or (known and _recurs(table, i, slice(2))) else [named]
+        if known or (len(row) == table.width and is_numeric(row[:1])):
             break
     for i, row in enumerate(rows):
         is_edge = _is_edge(table, i)
         if is_edge is False and (header is None or len(row) != table.width):
             continue
         past = next((j for j in range(i + 1, len(rows)) if _is_edge(table, j) is not False), i + 1)
+        if _is_set_apart(table, i) and _is_edge(table, past) is None:  # A title, and then a header.
+            past += 1
         if header is not None:
             return [_below(table, past if header else i)]
         if is_edge is None:
             return [_below(table, i), _below(table, past)]
         found = _below(table, i)
-        if not found.names and _may_be_header(table, i):
+        if _numbers_columns(table, i) and table.delimiter != " ":
             advice = f"if it is a header, {option('header', True)} skips it"
             found.notes.append(f"line {table.lines[i]} was read as an edge: {quote(' '.join(row))}; {advice}")
         return [found]
@@ -62,6 +65,11 @@ def of_edges(table: Table, header: bool | None) -> list[Headed]:
 def of_labels(table: Table, nodes: Collection[str]) -> Headed:
     """A row that could be a label counts as one, so that a node which the graph lacks is reported."""
     rows, shapes = table.sample[:HEAD], set(map(_shape, islice(nodes, SAMPLE)))
+    if (
+        rows[1:] and _numbers_columns(table, 0) and table.delimiter != " "
+    ):  # Either pandas' header, or a label.
+        is_label = "0" in nodes and "0" not in table[1:].column(0) and _numbers_below(table, 0, 1)
+        return _below(table, 0 if is_label else 1)
     top = next((i for i, row in enumerate(rows) if row[0] in nodes), len(rows))
     for i, row in reversed(list(enumerate(rows[:top]))):
         worded = len(row) >= max(2, table.width - 1) and set(map(word, row)) & (NODE_WORDS | CLASS_WORDS)
@@ -69,6 +77,8 @@ def of_labels(table: Table, nodes: Collection[str]) -> Headed:
         if worded and not data and not _recurs(table, i, slice(1, 2)):
             return _below(table, i + 1, named=True)
     for i, row in enumerate(rows[:top]):
+        if not row[0] or _leaves_out_row_numbers(table, i):
+            return _below(table, i + 1, named=True)
         unlike = not is_numeric(row[1:2]) and (shapes == {"0"} or _numbers_below(table, i, 1))
         fits = 2 <= len(row) <= max(2, table.width) and (not unlike or _recurs(table, i, slice(1, 2)))
         if fits or is_numeric(row[:1]):
@@ -86,60 +96,87 @@ def skipped(table: Table, start: int, header: bool = False) -> list[str]:
 def _below(table: Table, start: int, named: bool = False) -> Headed:
     """The row above `start` is the header if it is known by its words, or as wide as the data."""
     body, names = table[start:], table.sample[start - 1] if start else []
-    counters = ([str(i + first) for i in range(len(body.sample))] for first in (0, 1))
-    counted = len(names) + 1 == body.width and [row[0] for row in body.sample] in counters
-    if not named and len(names) != max(2, body.width):
+    # Above two columns of numbers, unknown words may as well be a title.
+    numbered = start > 0 and _leaves_out_row_numbers(table, start - 1)
+    numbered &= named or not _numbers_below(table, start - 1, 1)
+    if not named and not numbered and len(names) != max(2, body.width):
         above = [comment for line, comment in table.comments if len(body) and line < body.lines[0]]
         names = split(above[-1].lstrip("#% \t"), table.delimiter) if above else []  # As SNAP has it.
         known = len(names) == body.width and end_columns(names)
-        return Headed(names if known else [], body, skipped(table, start), counted)
+        return Headed(names if known else [], body, skipped(table, start))
     if is_numeric(names):
         return Headed([], body, skipped(table, start, header=True))
     body = body[(body.cells != table.cells[start - 1]).any(axis=1)]  # Joined files repeat their header.
-    return Headed(["", *names] if counted else names, body, skipped(table, start, header=True))
+    names = ["" if _UNNAMED.fullmatch(name) else name for name in names]
+    return Headed(["", *names] if numbered else names, body, skipped(table, start, header=True))
+
+
+def _leaves_out_row_numbers(table: Table, i: int) -> bool:
+    """Whether row `i` is one cell short of the rows below, which are numbered, as R writes a header."""
+    row, body = table.sample[i], table[i + 1 :]
+    return 1 < len(row) == body.width - 1 and body.numbers_rows(0)
 
 
 def _is_edge(table: Table, i: int) -> bool | None:
     """Whether row `i` is an edge, when the rows above it are not. `None` is a doubt."""
-    row, below = table.sample[i], table.cells[i + 1 :, :2]
+    row = table.sample[i]
     numbers = [is_numeric([cell]) or cell in MISSING for cell in row]
     if len(row) == 1:  # It may count the nodes, or be one of them.
         return None if numbers[0] or _recurs(table, i, slice(2)) else False
     if not row[0]:  # pandas leaves its corner blank. Any other numbers are an edge that lacks an end.
         return all(numbers[1:]) and row[1:3] != ["0", "1"]
-    if not len(below) or _is_familiar(table, i):
+    if i + 1 == len(table):
         return True
-    above_numbers = any(not number and _numbers_below(table, i, j) for j, number in enumerate(numbers[:3]))
-    if above_numbers or (len(row) > table.width and not any(numbers[:3])):
+    if _numbers_columns(table, i):
+        return _is_edge_0_1(table)
+    if not any(numbers) and _leaves_out_row_numbers(table, i):
+        return False
+    above_numbers = [not number and _numbers_below(table, i, j) for j, number in enumerate(numbers[:3])]
+    if _is_familiar(table, i):
+        letters = row[:2] in LETTERS or (row[:2] == ["x", "y"] and not _recurs(table, i, slice(2)))
+        return None if (letters and not any(numbers)) or any(above_numbers[2:]) else True
+    if any(above_numbers) or (len(row) > table.width and not any(numbers[:3])):
         return None if len(row) == table.width and any(numbers) else False
-    if not _may_be_header(table, i):
-        return True
-    # Two names that no other row has are an edge only if most edges stand alone like that.
-    alone = (np.bincount(below.ravel())[below] == 1).all(axis=1).mean() > 0.5
-    worded = word(row[0]) in NODE_WORDS or row[:2] in LETTERS
-    return True if alone and len(row) == table.width and not worded else None
+    fits = any(numbers) and len(row) >= table.width and not _is_set_apart(table, i)
+    return True if fits or all(numbers[:2]) else None
 
 
-def _may_be_header(table: Table, i: int) -> bool:
-    """Whether row `i` is all words, or the 0,1 that pandas writes, and names no node of a later row."""
+def _numbers_columns(table: Table, i: int) -> bool:
+    """Whether row `i` opens the file with 0,1 or 0,1,2, as pandas heads columns that have no names."""
     row = table.sample[i]
-    if table.delimiter != " " and row == list(map(str, range(len(row)))):
-        return not _recurs(table, i, slice(2))
-    return not any(is_numeric([cell]) for cell in row) and not _is_familiar(table, i)
+    return len(row) > 1 and table.lines[i] == 1 and row == list(map(str, range(len(row))))
+
+
+def _is_edge_0_1(table: Table) -> bool | None:
+    """Such a row is an edge if spaces part it, if it starts a path, or if 0 and 1 are nodes of other rows."""
+    if _leaves_out_row_numbers(table, 0):
+        return None
+    if not any(is_numeric([name]) for row in table.sample[1:] for name in row[:2]):
+        return None if table.delimiter == " " else False
+    both_recur = np.isin(table.cells[0, :2], table.cells[1:, :2]).all()
+    is_edge = len(table.sample[0]) == 2 and (both_recur or table.is_walk(0))
+    return True if is_edge or table.delimiter == " " else None
+
+
+def _is_set_apart(table: Table, i: int) -> bool:
+    """Whether a blank line follows row `i`, but not the next."""
+    return (np.diff(table.lines[i : i + 3]) > 1).tolist() == [True, False]
 
 
 def _is_familiar(table: Table, i: int) -> bool:
-    """Whether row `i` starts with a word that later rows have too, or have with other digits."""
+    """Whether row `i` starts with words that later rows have too, or that most have with other digits."""
     row = table.sample[i]
     words = [name for name in row[:2] if not is_numeric([name])]
-    shapes = {_shape(name) for other in table.sample[i + 1 :] if other != row for name in other[:2]}
-    alike = row[:2] not in LETTERS and any(_shape(w) in shapes for w in words)
-    return alike or (len(words) == 2 and _recurs(table, i, slice(2)))
+    shapes = set(map(_shape, words))
+    alike = [_shape(name) in shapes for other in table.sample[i + 1 :] if other != row for name in other[:2]]
+    return 3 * sum(alike) > len(alike) or (len(words) == 2 and _recurs(table, i, slice(2)))
 
 
 def _shape(name: str) -> str:
     """What names such as n1 and n27, or a and b, have in common."""
-    return "a" if len(name) == 1 and name.isalpha() else re.sub(r"\d+", "0", name)
+    if len(name) == 1 and name.isalpha():
+        return "A" if name.isupper() else "a"
+    return re.sub(r"\d+", "0", name)
 
 
 def _recurs(table: Table, i: int, columns: slice) -> bool:

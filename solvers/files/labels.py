@@ -30,7 +30,7 @@ def read_labels(
         if (partition := pajek.partition(text, len(nodes))) is not None:
             return dict(zip(nodes, partition, strict=True))
         known = _by_text(nodes)
-        names, body, skipped, _ = headers.of_labels(tables.parse(text), known)
+        names, body, skipped = headers.of_labels(tables.parse(text), known)
         body.check_comments()
         if not len(body):
             raise InputError("it lists no node of the graph")
@@ -72,9 +72,7 @@ def _columns(body: Table, names: list[str], column: str | None, nodes: Set[str])
     places = [j for j, name in enumerate(names) if j != wanted and (name or len(names) == 2)]
     if not places:
         raise InputError("its header names no column for the nodes")
-    key = next((j for j in places if word(names[j]) in NODE_WORDS), places[0])
-    if len(names) > 2 and not set(body.column(key)) <= nodes:  # Gephi lists ids, then labels.
-        key = next((j for j in places if len(nodes & set(body.column(j))) == len(body)), key)
+    key = _node_column(body, names, places, nodes)
     others = [j for j in places if j != key] if wanted is None else [wanted]
     if len(others) > 1:
         # A column that tells all the rows apart is one of names, though Gephi calls it Label.
@@ -85,3 +83,16 @@ def _columns(body: Table, names: list[str], column: str | None, nodes: Set[str])
             f"say which column holds the class with --label-attr (column= in Python): {some(names, 12)}"
         )
     return key, others[0]
+
+
+def _node_column(body: Table, names: list[str], places: list[int], nodes: Set[str]) -> int:
+    """The one that the header calls so, or else the first; unless only another lists the graph's nodes."""
+    called = [j for j in places if word(names[j]) in NODE_WORDS]
+    if len(names) == 2:
+        return called[0] if called and names[0] else places[0]
+    first = (called or places)[0]
+    if (called or names[0]) and set(body.column(first)) <= nodes:
+        return first
+    # Gephi lists ids, then labels. The nodes may also be pandas' index, which has no name.
+    candidates = places if called or names[0] else [*places, 0]
+    return next((j for j in candidates if len(nodes & set(body.column(j))) == len(body)), first)

@@ -27,6 +27,8 @@ class Listing:
     """How many of the edges are declared to have a direction."""
     values: str | None = None
     """The column that holds the edges' values, when it is not called weight."""
+    ids: Sequence[str] = ()
+    """The columns that may just number the edges."""
     named_by: str | None = None
     """The attribute that names the nodes, provided that it tells them apart."""
     relations: str | None = None

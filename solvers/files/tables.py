@@ -23,7 +23,7 @@ HEAD = 20
 SAMPLE = 200
 """The rows from which a table's form is judged."""
 
-_COMMENT = re.compile(r"\n[ \t]*+((?:[#%]|```)[^\n]*)")
+_COMMENT = re.compile(r"\n[ \t]*+((?:[#%]|```)[^\n]*|[|: ]*+---[-|: ]*+$)", re.M)  # Markdown's too.
 _TRAILING = re.compile(r' # [^\n"#]*+$', re.M)
 _TRAILING_IN_CELL = re.compile(r'(?:\t|(?<=\d) +)# [^\n"#]*+$', re.M)  # "Room # 5" is a name.
 _UNTABBED = re.compile(r'^[^\t\n" ]++ [^\t\n"]*+$', re.M)
@@ -73,6 +73,15 @@ class Table:
     def width(self) -> int:
         """The most usual number of cells in a row; of two such, the later."""
         return Counter(map(len, self.sample[::-1])).most_common(1)[0][0] if len(self) else 0
+
+    def numbers_rows(self, j: int) -> bool:
+        """Whether column `j` has a whole number of its own for each row."""
+        cells = self[:SAMPLE].column(j)
+        return all(cell and cell.isdecimal() for cell in cells) and len(set(cells)) == len(cells)
+
+    def is_walk(self, j: int) -> bool:
+        """Whether each row starts, in column `j`, where the one above it ends in the next column."""
+        return bool((self.cells[1:, j] == self.cells[:-1, j + 1]).all())
 
     def numbers(self, codes: NDArray[np.int32]) -> list[Any]:
         """These cells, with points for their decimal commas unless a mark could separate thousands."""
@@ -158,7 +167,7 @@ def is_numeric(cells: Sequence[str]) -> bool:
 
 def _without_comments(text: str) -> tuple[str, list[tuple[int, str]]]:
     """The text with each comment's line left empty, and the comments by line."""
-    last = max(map(text.rfind, "#%`"))
+    last = max(map(text.rfind, ["#", "%", "`", "---"]))
     if last < 0:
         return text, []
     end = text.find("\n", last) + 1 or len(text)

@@ -32,6 +32,7 @@ def default_column(listing: Listing, *, ask: bool) -> str | None:
 
     named = [name for name in columns if word(name.partition("@")[0]) in WEIGHT_WORDS and is_numbers(name)]
     others = [name for name in columns if word(name) not in NOT_WEIGHT_WORDS]
+    others = [name for name in others if name not in listing.ids] or others
     if len(named) > 1:
         cause = "change over time" if "@" in named[0] else "could be in more than one column"
     elif named:
@@ -39,9 +40,12 @@ def default_column(listing: Listing, *, ask: bool) -> str | None:
     elif listing.values or (len(others) == 1 and is_numbers(others[0])):
         named = [listing.values or others[0]]
         values = columns[named[0]]
-        if not all(text and _TIME.fullmatch(text) for text in values):
+        if named[0] in listing.ids:
+            cause = "could be the rows' numbers"
+        elif all(text and _TIME.fullmatch(text) for text in values):
+            cause = f"could be times, such as {values[0]}"
+        else:
             return named[0]
-        cause = f"could be times, such as {values[0]}"
     else:
         return None
     if ask:

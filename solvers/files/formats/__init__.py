@@ -33,6 +33,7 @@ _OPENINGS = {
     "mtx": r"\s*%%?MatrixMarket",
     "pajek": r"(.*+\n)*?[ \t]*\*(vertices[ \t]+\d|network\b)",
     "gml": r"(.*+\n)*?(.*\"[ \t]+)?[ \t]*graph\s*\[",
+    "adjlist": r"#.*\n# GMT .*\n# ",  # As networkx writes it.
     "dimacs": r"(\s*+[c#%].*+)*+\s*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s",
 }
 

@@ -83,19 +83,33 @@ def _pairs(headed: Headed, layout: Layout) -> list[Pair]:
         return [(u, v)]
     if pair := end_columns(names):
         return [pair]
-    if len(names) > 2 and not names[0]:
-        return [(1, 2)]
-    if body.width < 3 or word("".join(names[2:3])) in WEIGHT_WORDS | NOT_WEIGHT_WORDS:
-        return [(0, 1)]
-    if headed.counted or (names and word(names[0]) in NOT_WEIGHT_WORDS | {"index", "row", "no"}):
-        return [(0, 1), (1, 2)]
-    rows = body.cells[body.cells[:, 1] != body.cells[:, 2]]
-    a, b, c = (np.bincount(rows[:, j], minlength=len(body.texts)) > 0 for j in range(3))
+    j = next((j for j, name in enumerate(names[:-1]) if name), 0)  # Past the columns of row numbers.
+    if body.width < j + 3 or word("".join(names[j + 2 : j + 3])) in WEIGHT_WORDS | NOT_WEIGHT_WORDS:
+        return [(j, j + 1)]
+    if word("".join(names[j : j + 1])) in NOT_WEIGHT_WORDS | {"index", "no"} or _may_be_key(headed, j):
+        return [(j, j + 1), (j + 1, j + 2)]
+    return [(j, j + 1)]
+
+
+def _may_be_key(headed: Headed, j: int) -> bool:
+    """Whether column `j` may number the rows or hold times, and the next two the ends."""
+    body = headed.body
+    firsts, seconds, thirds = (body[: tables.SAMPLE].column(j + k) for k in range(3))
+    if body.numbers_rows(j) and _kind(seconds) == _kind(thirds):
+        counts = any(firsts == [str(first + i) for i in range(len(firsts))] for first in (0, 1))
+        below_words = bool(headed.notes) and not headed.names  # They may be a header that leaves it out.
+        if below_words or _kind(seconds) == "words" or (counts and not body.is_walk(j)):
+            return True
+    rows = body.cells[body.cells[:, j + 1] != body.cells[:, j + 2]]
+    a, b, c = (np.bincount(rows[:, j + k], minlength=len(body.texts)) > 0 for k in range(3))
     # The ends of edges share names. Ids do not repeat, and times are no names.
     is_key = np.count_nonzero(a) == len(rows) or not (a & b).any()
-    if len(rows) > 3 and is_key and _overlap(b, c) > max(0.5, 2 * _overlap(a, b)):
-        return [(0, 1), (1, 2)]
-    return [(0, 1)]
+    return len(rows) > 3 and is_key and _overlap(b, c) > max(0.5, 2 * _overlap(a, b))
+
+
+def _kind(column: list[str | None]) -> str:
+    cells = list(filter(None, column))
+    return "whole numbers" if "".join(cells).isdecimal() else "numbers" if is_numeric(cells) else "words"
 
 
 def _overlap(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> float:
@@ -103,7 +117,7 @@ def _overlap(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> float:
 
 
 def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
-    names, body, notes, _ = headed
+    names, body, notes = headed
     if not len(body):
         raise InputError("it lists no edges")
     body.check_comments()
@@ -131,14 +145,23 @@ def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
         ends = np.column_stack([u, v + len(rows)])
     elif not asked:
         _check_names(body, nodes, ends)
+    if not asked and not names and not konect and len(body) == 2 < last and is_numeric(body.sample[0]):
+        raise InputError(
+            "it could be an edge_index, with a row of sources above a row of targets; save its transpose, "
+            f"or for two edges pass {option('format', 'edgelist')}"
+        )
     # A column whose name is empty holds row numbers, and one with no name at all goes by its number.
     titles = names + [str(j + 1) for j in range(len(names), last + 1)]
+    ids = [j for j in range(min(pair)) if word(titles[j]) not in WEIGHT_WORDS and body.numbers_rows(j)]
     further = [j for j in body.filled if j not in pair and titles[j]]
     columns = {titles[j]: body.numbers(body.cells[:, j]) for j in further}
     if len(columns) < len(further):
         raise InputError("two columns of its header have the same name")
     values = str(max(pair) + 2) if not names and max(pair) + 1 in further else None
-    return Listing(nodes, ends, columns, values=values, lines=body.lines, notes=notes + alike(nodes, "nodes"))
+    notes = notes + alike(nodes, "nodes")
+    return Listing(
+        nodes, ends, columns, values=values, ids=[titles[j] for j in ids], lines=body.lines, notes=notes
+    )
 
 
 def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Ints]:

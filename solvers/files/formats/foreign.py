@@ -79,6 +79,11 @@ _KNOWN = [
         opening=r"(?i)(\s*+(//|#).*+|\s*+/\*(?s:.*?)\*/)*+\s*(strict\s+)?(di)?graph\b[^\n{]*+\s*\{(?![}'])",
     ),
     Foreign("UCINET DL", _igraph("Read_DL"), opening=r"(?i)\s*dl[\s,]+(n[rcm]?\s*=|format\s*=)"),
+    Foreign(
+        "a multiline adjacency list",
+        _networkx("nx.read_multiline_adjlist(FILE)"),
+        opening=r"#.*\n# GMT .*\n# .*\n(\S+ \d+\n)+\S+ \{",
+    ),
     Foreign("LGL", _igraph("Read_Lgl"), suffixes=(".lgl",)),
     Foreign("GDF", _GEPHI, opening=r"(?i)\s*nodedef>"),
     Foreign("Netdraw VNA", _GEPHI, opening=r"(?i)\s*\*(node|tie) data"),

@@ -1,5 +1,6 @@
 """Matrices as text, with or without names: adjacency matrices, and two-mode tables."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -85,12 +86,16 @@ def _squares(table: Table) -> Iterator[_Grid]:
     for start in range(first, min(first + (1 if below_words else 2), len(table))):  # A header may be numbers.
         body, above = table[start:], table.sample[start - 1] if start else []
         n, width = len(body), body.filled[-1] + 1
-        if len(above) == n + 1 and not above[0] and width <= n + 1:  # The last columns may be blank.
-            width = n + 1
+        if len(above) == n + 1 > width and (not above[0] or (width > 1 and above[1:] == body.column(0))):
+            width = n + 1  # The last columns are blank.
         if n < 2 or width not in (n, n + 1):
             continue
         side = body.column(0) if width > n else []
         top = above[-n:] if len(above) in (n, width) else []
+        if top in (
+            [f"{letter}{name}" for name in side] for letter in "VX"
+        ):  # R's names for numbered columns.
+            top = side
         if len(set(top)) < len(top) or len(set(side)) < len(side) or not all(top + side):
             continue
         if start == first or _is_numbered_header(above, top, side):
@@ -123,9 +128,11 @@ def _fit(grid: _Grid) -> Fit | None:
         return Fit.CONFIRMED
     if grid.top and not grid.side and (_heads_edges(grid.top) or (n < 4 and is_numeric(grid.top))):
         return None
-    named = grid.top and grid.side and n > 2
-    zero_weight = n == 3 and any(map(_is_zero, texts[entries[:, -1]]))
-    return Fit.POSSIBLE if n > 3 or named or zero_weight else None
+    named = grid.top and grid.side
+    if n == 3:  # Three edges seldom have a loop, a weight of 0, or the symmetry of a matrix.
+        odd = (entries[:, 0] == entries[:, 1]).any() or any(map(_is_zero, texts[entries[:, 2]]))
+        return Fit.POSSIBLE if named or odd or (entries == entries.T).all() else None
+    return Fit.POSSIBLE if n > 3 else None
 
 
 def _read_square(grid: _Grid) -> Listing:
@@ -221,8 +228,12 @@ def _heads_edges(header: list[str]) -> bool:
 
 
 def _first_numbers(table: Table) -> int:
-    """The first row that has only entries after its first cell."""
-    return next((i for i, row in enumerate(table.sample[:HEAD]) if row[1:] and _are_entries(row[1:])), 0)
+    """The first row that has only entries after its first cell, which the row above names if it is alone."""
+    rows = table.sample[:HEAD]
+    for i, row in enumerate(rows):
+        if _are_entries(row[1:]) and (row[1:] or (i and row[0] in rows[i - 1][1:])):
+            return i
+    return 0
 
 
 def _are_entries(texts: Iterable[str | None]) -> bool:
@@ -234,4 +245,4 @@ def _is_zero(text: str | None) -> bool:
 
 
 def _are_bits(texts: Iterable[str]) -> bool:
-    return all(_is_zero(text) or text.lower() in ("1", "1.0", "true") for text in texts)
+    return all(_is_zero(text) or re.fullmatch(r"(?i)1([.,]0*)?(e\+0+)?|true", text) for text in texts)

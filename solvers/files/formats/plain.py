@@ -38,6 +38,8 @@ def read(text: str, format: str | None, layout: Layout, *, named_metis: bool) ->
         raise InputError("it lists no edges")
     if layout.ends is not None and format not in (None, "edgelist"):
         raise InputError(f"ends belong to edge lists, but this file is read as {format}")
+    if len(dicts) == len(table) and layout.header is None:  # A header would have no dict.
+        layout = layout._replace(header=False)
     if format is None and (dicts or layout.ends is not None):
         format = "edgelist"
     for name in [format] if format else FORMATS:

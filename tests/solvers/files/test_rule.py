@@ -80,6 +80,8 @@ STYLES = {  # The rows of a table, and the graph that they hold.
     "header": (lambda g: [["Source", "Target", "Weight"], *triples(g)], connected),
     "other header": (lambda g: [["Von", "Nach", "Wert"], *triples(g)], connected),
     "row numbers": (lambda g: [["", "u", "v", "weight"], *beside(range(999), triples(g))], connected),
+    "R table": (lambda g: [["Von", "Nach", "Wert"], *beside(range(2, 999, 3), triples(g))], connected),
+    "unknown words": (lambda g: [["Von", "Nach"], *pairs(g)], plain),
     "id column": (lambda g: [["id", "user", "friend"], *beside(range(1, 99), pairs(g))], plain),
     "times": (lambda g: [[*row, 1700000000 + i] for i, row in enumerate(pairs(g))], plain),
     "counts": (lambda g: [[len(g), g.size()], *pairs(numbered(g))], lambda g: unweighted(numbered(g))),
@@ -138,7 +140,10 @@ def test_a_saved_graph_is_read_back_or_asked_about(
     assert facts(meant(graph)) in map(facts, outcomes(save(text.encode(encoding), name))), text
 
 
-@pytest.mark.parametrize("style", sorted(STYLES.keys() - {"id column", "times", "counts", "neighbours"}))
+@pytest.mark.parametrize(
+    "style",
+    sorted(STYLES.keys() - {"id column", "R table", "unknown words", "times", "counts", "neighbours"}),
+)
 @pytest.mark.parametrize(
     "graph", [nx.karate_club_graph(), nx.les_miserables_graph()], ids=["numbers", "names"]
 )
@@ -178,6 +183,8 @@ GML = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 %s ] ]"
         (",p,q,r\nr,0,0,0\np,0,1,2\nq,1,-\n", "r-p:2 p-q"),
         (",p,q,r\np,,TRUE,\nq,,,FALSE\nr\n", "p-q r"),
         (";p;q\np;0;1,5\nq;1,5;0\n", "p-q:3/2"),
+        ("Name,p,q,r,s\np,,,,\nq,,,2,\nr,,2,,\ns,,,,\n", "q-r:2 p s"),
+        ('"","V1","V2","V3","V4"\n"1",0,2,0,0\n"2",2,0,0,0\n"3",0,0,0,1\n"4",0,0,1,0\n', "1-2:2 3-4"),
         ("graph theory {}\n", "graph-theory"),
         ("0 7 4 2\n7 0 5 7\n4 5 0 0\n2 7 0 0\n", "1-2:7 1-3:4 1-4:2 2-3:5 2-4:7"),
         ("4 2\n1 2 -3\n2 3 1\n", "1-2:-3 2-3 4"),
@@ -209,6 +216,7 @@ QUESTIONS = [  # A file, the cause, and the graph that each piece of advice give
     ("3 2\n1 2\n1 3\n", "counts the nodes", ["1-2 1-3 2-3", "1-2 1-3"]),
     ("0,1\n7,8\n8,9\n", "header", ["0-1 7-8 8-9", "7-8 8-9"]),
     ("id,user,friend\n1,7,8\n2,8,9\n", "columns 2 and 3", ["1-7:8 2-8:9", "7-8 8-9"]),
+    ("X,from,to\n1,7,8\n2,8,9\n", "the rows' numbers", ["7-8 8-9:2", "7-8 8-9"]),
     ("1 2 1700000000\n", "could be times", ["1-2:1700000000", "1-2"]),
     (",x1,x2\nann,1,1\nbob,0,1\ncy,0,0\n", "two-mode", [None, "ann-x1 ann-x2 bob-x2 cy"]),
     ("a b c\nb\nc\n", "adjacency list", ["a-b a-c"]),
@@ -274,6 +282,7 @@ def matlab():
     [
         ("g.dl", "DL n=4\nformat = edgelist1\ndata:\n1 2\n2 3\n3 4\n"),
         ("g.lgl", "# a\nb\n# c\nb\nd\n"),
+        ("g.txt", "#save.py\n# GMT Mon\n# \na 1\nb {}\nb 1\nc {}\nc 1\nd {}\nd 0\n"),
         ("g.g6", "Ch\n"),
         ("g.s6", ":Cdv\n"),
         (

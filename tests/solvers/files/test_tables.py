@@ -55,6 +55,11 @@ WORDS = "ann,bob\nbob,cy\ncy,dee\ndee,eve\neve,ann\n"
         ",from,to,weight\n,Ann,Zoë,1.5\n,Zoë,Bob,2\n,Bob,Cy,0.25\n",
         '"from" "to" "weight"\n"1" "Ann" "Zoë" 1.5\n"2" "Zoë" "Bob" 2\n"3" "Bob" "Cy" 0.25\n',
         "Ann Zoë {'weight': 1.5}\nZoë Bob {'weight': np.float64(2.0), 'c': 'x'}\nBob Cy {'weight': 0.25}\n",
+        '"Von" "Nach" "Wert"\n"2" "Ann" "Zoë" 1.5\n"7" "Zoë" "Bob" 2\n"8" "Bob" "Cy" 0.25\n',
+        "Unnamed: 0,Von,Nach,Wert\n0,Ann,Zoë,1.5\n1,Zoë,Bob,2\n2,Bob,Cy,0.25\n",
+        ",Unnamed: 0,Von,Nach,Wert\n0,0,Ann,Zoë,1.5\n1,1,Zoë,Bob,2\n2,2,Bob,Cy,0.25\n",
+        "0,1,2\n" + BODY,
+        "| from | to | w |\n|:---|---|---:|\n| Ann | Zoë | 1.5 |\n| Zoë | Bob | 2 |\n| Bob | Cy | 0.25 |\n",
         "% sym weighted\n% 3 4 4\nAnn Zoë 1.5 1001\nZoë Bob 2\nBob Cy .25 1003\n",
     ],
 )
@@ -81,6 +86,8 @@ def test_a_weighted_list_reads_the_same_however_it_is_saved(load, edges, text):
         "Links from sender to receiver\n1 2\n2 3\n3 4\n",
         ",0,1\n0,1,2\n1,2,3\n2,3,4\n",
         "from,to,time\n1,2,2001\n2,3,2002\n3,4,2003\n",
+        "| from | to |\n| --- | --- |\n| 1 | 2 |\n| 2 | 3 |\n| 3 | 4 |\n",
+        "#save.py\n# GMT Mon Jan  4 17:17:32 2027\n# \n2 1 3\n1\n3 4\n4\n",
         "1 2 {}\n2 3 {}\n3 4 {}\n",
     ],
 )
@@ -131,6 +138,18 @@ def test_names_stay_as_typed(load, text, nodes):
         ("#python,#rust\nc,go\n", "line 1: .*could be a comment"),
         ("1,2\n#N/A,3\n", "line 2: .*could be a comment"),
         ("u,v\n" + WORDS, "line 1 .*--header"),
+        ("Von,Nach\nAnn,Bob\nCy,Dee\n", "line 1 .*--header"),
+        ("u v\nv w\nw u\n", "line 1 .*--header"),
+        ("x,y\na,b\nb,c\n", "line 1 .*--header"),
+        ("a,b,n\na,c,1\nb,c,2\n", "line 1 .*--header"),
+        ("0,1\n1,2\n1,3\n", "line 1 .*--header"),
+        ("0,1,2\n0,3,5\n1,3,7\n3,4,1\n", "line 1 .*--header"),
+        ("source,target,1\na,b,1\n", "line 1 .*--header"),
+        ("0,5,6,12\n1,7,6,3\n2,8,9,4\n", "columns 2 and 3"),
+        ("0,Ann,Bob\n1,Bob,Cy\n", "columns 2 and 3"),
+        ("0 1 2 3\n1 2 3 4\n", "could be an edge_index"),
+        ("2,1,1\n1,0,1\n1,1,2\n", "for an adjacency matrix"),
+        ("2,2,1\n3,4,1\n1,5,2\n", "for an adjacency matrix"),
         ("x y 2.5\n1 2 3\n", "line 1 .*--header"),
         ("Von,Nach\n" + WORDS, "line 1 .*--header"),
         ("Employee,Manager\nAnn,Bob\nBob,Cy\nCy,Dee\n", "line 1 .*--header"),
@@ -160,16 +179,17 @@ def test_a_doubt_names_its_cause_and_line(load, text, message):
         load(text)
 
 
-@pytest.mark.parametrize("top", ["Von,Nach\n", "Freunde\nVon,Nach\n"])
+@pytest.mark.parametrize("top", ["Von,Nach\n", "Freunde\nVon,Nach\n", "Welle,2\n\nVon,Nach\n"])
 def test_the_header_option_settles_the_doubt(load, top):
     assert len(load(top + "x1,y1\n" + WORDS, header=True).nodes) == 7
     assert "Von" in load("Von,Nach\n" + WORDS, header=False).nodes
 
 
-def test_a_first_edge_that_could_be_a_header_is_noted(load):
-    (note,) = load("Ann,Bob\nCy,Dee\nEve,Fay\n").notes
-    assert note.startswith("line 1 was read as an edge")
-    assert not load("Ann,Bob\nBob,Cy\n").notes
+@pytest.mark.parametrize("text", ["0,1\n1,2\n2,3\n", "0,1\n0,2\n3,1\n"])
+def test_a_first_edge_that_could_be_the_header_of_pandas_is_noted(load, text):
+    found = load(text)
+    assert len(found.graph.ends) == 3
+    assert found.notes[0].startswith("line 1 was read as an edge")
 
 
 @pytest.mark.parametrize(("how", "weight"), [("sum", 10), ("min", 2), ("max", 5), ("first", 3)])
@@ -234,6 +254,12 @@ NODES = ["Ann", "Bob Ray", "Cy", "Dee"]
         "Node classes, 2024\n\nname,party\nAnn,red\nBob Ray,blue\nCy,\n",
         "class,node\nred,Ann\nblue,Bob Ray\n,Cy\n",
         "Id,Label,modularity_class\n0,Ann,red\n1,Bob Ray,blue\n2,Cy,\n",
+        ",0\nAnn,red\nBob Ray,blue\nCy,\n",
+        "0,1\nAnn,red\nBob Ray,blue\nCy,\n",
+        ",0,1\n0,Ann,red\n1,Bob Ray,blue\n2,Cy,\n",
+        '"","x"\n"Ann","red"\n"Bob Ray","blue"\n"Cy",""\n',
+        '"student" "house"\n"1" "Ann" "red"\n"2" "Bob Ray" "blue"\n"3" "Cy" ""\n',
+        ",age,club\nAnn,30,red\nBob Ray,31,blue\nCy,9,\n",
         ",node,label\n0,Ann,red\n1,Bob Ray,blue\n2,Cy,\n",
     ],
 )
@@ -248,6 +274,8 @@ def test_an_unknown_node_in_the_first_row_is_not_taken_for_a_header(save, first)
 
 def test_labels_find_the_node_that_prints_like_them(save):
     assert read_labels(save("Knoten,Klasse\n0,a\n1,b\n"), range(3)) == {0: "a", 1: "b"}
+    assert read_labels(save("0,1\n1,a\n2,b\n"), range(3)) == {1: "a", 2: "b"}
+    assert read_labels(save("0,1\n1,0\n"), range(3)) == {0: "1", 1: "0"}
     assert read_labels(save("x/,a\nZoë,b\n"), ["x/ ", "Zoe\u0308"]) == {"x/ ": "a", "Zoe\u0308": "b"}
     assert read_labels(save("x,a\n"), ["x", "x "]) == {"x": "a"}
 
