@@ -22,6 +22,7 @@ SEED = Parameter("seed", "count", "for hiding labels, and for the approximate me
 TOLERANCE = Parameter("tolerance", "float", "the error or the change at which to stop")
 MAX_SWEEPS = Parameter("max_sweeps", "count", "the most passes over the nodes")
 START = Parameter("start", "per node", "a good assignment to begin from: a node and its class on each line")
+CERTIFICATE = Parameter("certificate", "file", "also write a proof for lpsbm confirm; .gz is compressed")
 
 _LAST_CHANCE = 0.2
 """Seconds that a solver gets even if reading used up the limit."""
@@ -70,7 +71,7 @@ def _method(name: str, *options: Parameter) -> Question:
 SCORES = Question("scores", scores, options=(ENGINE, TIME_LIMIT))
 PROPAGATED = Question("scores", propagated, options=(ENGINE, TIME_LIMIT))
 _SEARCH = (ENGINE, TIME_LIMIT, MAX_SOLUTIONS, START)
-OPTIMUM = Question("optimum", optimum, options=_SEARCH, shows_progress=True)
+OPTIMUM = Question("optimum", optimum, options=(*_SEARCH, CERTIFICATE), shows_progress=True)
 PATH = Question("path", path, options=_SEARCH, shows_progress=True)
 POSTERIOR = Question(
     "posterior",

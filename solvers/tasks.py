@@ -7,10 +7,10 @@ the checker all follow from `TASKS`, so a new task is a model in a file of its o
 import json
 import time
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import questions as ask
+from .certificates.writer import certified, require_provable
 from .errors import EngineError, InputError
 from .files.problems import decode
 from .models import Bisection, Dlp, Lp, Lsbm, Plsbm
@@ -149,6 +150,9 @@ class Problem(dict[str, Any]):
         """The oracle's answer, whose `fields()` are those of the answer line."""
         question = self.spec.question
         asked = {field.keyword: self[field.name] for field in question.fields if field.name in self}
+        if (path := options.pop("certificate", None)) is not None:
+            require_provable(self)
+            question = replace(question, solve=partial(certified, self, path))
         return question.answer(self.model, asked | options, spent)
 
     def line(self) -> str:
@@ -324,7 +328,7 @@ def _model(task: Task, fields: Mapping[str, Any]) -> Labeled:
 def solve(problem: Mapping[str, Any] | str | bytes, **options: Any) -> dict[str, Any]:
     """What `lpsbm solve -` answers to one problem line, or to its fields.
 
-    The options are `engine`, `time_limit`, `max_solutions`, `start` and `progress`.
+    The options are `engine`, `time_limit`, `max_solutions`, `start`, `certificate` and `progress`.
 
     >>> solve({"task": "bisection", "nodes": 2, "edges": [[0, 1, "3/2"]]})["value"]
     '3/2'

@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = {
     "solvers": "errors limits clock jit models conversion engines posteriors exact methods files "
-    "pictures questions tasks api diagnosis",
+    "pictures certificates questions tasks api diagnosis",
     "verify": "terminal run report case generate strategies claims proofs experiments conformance "
     "run.history run.runner plugin command",
     "properties": "",

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+from ..certificates.writer import require_provable
 from ..models.parameters import CLASSES, LABELS, Parameter
-from ..tasks import Task
+from ..tasks import Problem, Task
 from .posing import Reading, pose
 from .result import Result
 from .results import RESULTS
@@ -20,7 +21,12 @@ labels: a dict, a sequence with `None` for the unlabeled, or the name of a node 
 def solve_on(task: Task, graph: Any, labels: Any, options: Mapping[str, Any], began: float) -> Result:
     """The time limit counts from `began`, on the clock of `time.monotonic`."""
     setting, model, rest = pose(task.name, graph, labels, options)
-    answer = task.question.answer(model, rest, time.monotonic() - began)
+    if rest.get("certificate") is None:
+        rest.pop("certificate", None)
+        answer = task.question.answer(model, rest, time.monotonic() - began)
+    else:
+        require_provable({"task": task.name})
+        answer = Problem.of(model, task.kind).answer(time.monotonic() - began, **rest)
     return RESULTS.get(task.kind, Result)(task, setting, model, rest, answer)
 
 

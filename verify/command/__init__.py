@@ -17,6 +17,7 @@ from ..terminal import BAD_INPUT, FAILED, INTERRUPTED, OUT_OF_LIMITS, PIPE_CLOSE
 COMMANDS = {
     "verify": "check the papers' claims and write a report",
     "solve": "solve problem lines, or one task on a network file",
+    "confirm": "check the proof that solve --certificate wrote",
     "diagnose": "tell whether label propagation suits a network",
     "inspect": "show what is read from a network file",
     "convert": "convert between λ and the block model's α, μ and ν",

@@ -18,7 +18,7 @@ from lpsbm.solvers.tasks import TASKS, Task, find_task, tasks
 
 from ..terminal import table
 
-_FOR_LINES = {"what", "run", "version", "engine", "time_limit", "max_solutions", "json", "out"}
+_FOR_LINES = {"what", "run", "version", "engine", "time_limit", "max_solutions", "certificate", "json", "out"}
 
 
 def add_network(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +59,7 @@ def add_parameters(group: Any, parameters: Iterable[Parameter]) -> None:
         "number": {"metavar": "X", "type": _number_or_range},
         "range": {"metavar": "X..Y", "type": _number_or_range},
         "per node": {"metavar": "FILE"},
+        "file": {"metavar": "FILE"},
         "float": {"metavar": "X", "type": float},
         "count": {"metavar": "N", "type": int},
         "switch": {"action": "store_const", "const": True},

@@ -4,12 +4,14 @@ import argparse
 import sys
 import time
 from contextlib import ExitStack
+from itertools import islice
 from typing import Any
 
 from lpsbm.solvers import InputError, Result, solve
 from lpsbm.solvers.api.functions import solve_on
 from lpsbm.solvers.api.result import svg_path
 from lpsbm.solvers.api.results import RESULTS
+from lpsbm.solvers.certificates import Uncertified
 from lpsbm.solvers.pictures import drawing
 from lpsbm.solvers.tasks import Task, tasks
 
@@ -50,13 +52,19 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(args: argparse.Namespace) -> int:
-    options, statuses = inputs.given(args, ["engine", "time_limit", "max_solutions"]), set()
-    for number, line in inputs.problem_lines(args.what):
+    options, statuses = inputs.given(args, ["engine", "time_limit", "max_solutions", "certificate"]), set()
+    lines = inputs.problem_lines(args.what)
+    if args.certificate is not None:
+        outputs.check_paths([args.certificate], [args.what])
+        if len(first := list(islice(lines, 2))) != 1:
+            inputs.refuse(f"{args.what}: --certificate needs exactly one problem line")
+        lines = iter(first)
+    for number, line in lines:
         with progress_line(f"solving line {number}") as progress:
             answer = _answer(line, options | {"progress": progress})
         if answer["status"] == "error":
             answer["line"] = number
-        statuses.add(answer["status"])
+        statuses.add("stopped" if "certificate" in answer else answer["status"])
         print(to_json(answer), flush=True)
     return exit_code(statuses)
 
@@ -72,7 +80,7 @@ def _answer(line: str | InputError, options: dict[str, Any]) -> dict[str, Any]:
 
 def _network(task: Task, args: argparse.Namespace) -> int:
     began = time.monotonic()
-    outputs.check_paths([args.csv, args.draw], [args.graph, args.labels, args.start])
+    outputs.check_paths([args.csv, args.draw, args.certificate], [args.graph, args.labels, args.start])
     picture = args.draw and svg_path(args.draw)
     with progress_line(f"{task.name} on {args.graph}") as progress:
         network, labels, options = inputs.problem(task, args, solving=True)
@@ -87,4 +95,4 @@ def _network(task: Task, args: argparse.Namespace) -> int:
             stack.callback(outputs.write_csv, result, args.csv)
         text = to_json(result.fields()) if args.json else outputs.readable(result, brief=sys.stdout.isatty())
         print(text, flush=True)
-    return exit_code([result.status])
+    return exit_code(["stopped" if isinstance(result.answer, Uncertified) else result.status])

@@ -78,17 +78,29 @@ def saturate(network: Network, slack: int, clock: Clock) -> tuple[int, Network, 
         place = group[place]
         if not bound:
             break
-        clock.check()
-        shift = max(0, bound.bit_length() - BITS)
-        forward, backward = (
-            np.minimum(capacity >> shift, 2**BITS).astype(np.int64) for capacity in residual[3:]
-        )
-        flow, sent, side = _checked_flow(residual._replace(forward=forward, backward=backward), clock)
-        residual = _less(residual, flow.astype(residual.forward.dtype) << shift)
-        value, bound = value + (sent << shift), residual.capacity(side)
+        residual, sent, bound = _stage(residual, bound, clock)
+        value += sent
     if network.capacity(residual.reached()[place]) != value:
         raise EngineError("mincut: the flow does not equal its cut")
     return value, residual, place
+
+
+def link_flows(network: Network, clock: Clock) -> Table:
+    """What a maximum flow sends along each link. The stages are those of `saturate`, with nothing merged."""
+    residual, bound = network, network.capacity(np.arange(network.nodes) == network.nodes - 2)
+    while bound:
+        residual, _, bound = _stage(residual, bound, clock)
+    return network.forward - residual.forward
+
+
+def _stage(residual: Network, bound: int, clock: Clock) -> tuple[Network, int, int]:
+    """Send the leading bits of at most `bound`. It returns what is left, what was sent, and a new bound."""
+    clock.check()
+    shift = max(0, bound.bit_length() - BITS)
+    forward, backward = (np.minimum(capacity >> shift, 2**BITS).astype(np.int64) for capacity in residual[3:])
+    flow, sent, side = _checked_flow(residual._replace(forward=forward, backward=backward), clock)
+    residual = _less(residual, flow.astype(residual.forward.dtype) << shift)
+    return residual, sent << shift, residual.capacity(side)
 
 
 def _checked_flow(network: Network, clock: Clock) -> tuple[Ints, int, Table]:
