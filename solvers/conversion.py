@@ -18,7 +18,11 @@ from .models.plsbm import pair_convention
 
 Real = Fraction | float
 
-_TOO_CLOSE = "lambda: it gives an irrational probability that a float cannot tell from 0 or 1"
+_TOO_CLOSE = "lambda: it gives an irrational probability that a float cannot tell from those of another λ"
+_PRECISION = 1e-6
+"""Probabilities that had to be rounded give λ back to within this share."""
+_LONGEST_POWER = 3 * MAX_DIGITS
+"""Of 2, that is still a number that we read."""
 
 
 @dataclass(frozen=True)
@@ -73,40 +77,44 @@ def convert(
     t, within, across = _odds(alpha, "alpha"), _odds(mu, "mu"), _odds(nu, "nu")
     if t is not None and (t := t * (k - 1)) <= 1:
         raise InputError(f"alpha: Theorem 6 needs labels that are better than chance, α > 1/{k}")
-    odds: dict[str, Real]
     if lam is None:
         if t is None or within is None or across is None:
             raise InputError("lambda: missing; without it, give all of alpha, mu and nu")
         lam = _log_ratio(within / across, t) / times
-        odds = {"t": t, "within": within, "across": across}
-    else:
-        lam = rational(lam, "lambda")
-        odds = _complete(times * lam, t, within, across)
-    return Conversion(
-        k, pairs, lam, _share(odds["t"] / (k - 1)), _share(odds["within"]), _share(odds["across"])
-    )
+        return Conversion(k, pairs, lam, _share(t / (k - 1)), _share(within), _share(across))
+    lam = rational(lam, "lambda")
+    odds = _complete(times * lam, t, within, across)
+    found = Conversion(k, pairs, lam, _share(odds[0] / (k - 1)), _share(odds[1]), _share(odds[2]))
+    if not (found.exact or _gives_lambda_back(found)):
+        raise InputError(_TOO_CLOSE)
+    return found
+
+
+def _gives_lambda_back(c: Conversion) -> bool:
+    if rational(c.alpha, "alpha") * c.classes <= 1:
+        return False
+    back = convert(classes=c.classes, pairs=c.pairs, alpha=c.alpha, mu=c.mu, nu=c.nu)
+    return abs(Fraction(back.lam) / Fraction(c.lam) - 1) <= _PRECISION
 
 
 def _complete(
     power: Fraction, t: Fraction | None, within: Fraction | None, across: Fraction | None
-) -> dict[str, Real]:
-    """The missing odds, such that t to this power is `within / across`."""
+) -> tuple[Real, Real, Real]:
+    """All three odds, such that t to this power is `within / across`."""
     if within is not None and across is not None:
         if t is not None:
             raise InputError("lambda: it follows from alpha, mu and nu; leave out the one to be found")
         if (power > 0, power < 0) != (within > across, within < across):
             raise InputError("lambda: by Condition 4 it has the sign of μ − ν")
-        return {
-            "t": _power(within / across, 1 / power) if power else Fraction(2),
-            "within": within,
-            "across": across,
-        }
+        return _power(within / across, 1 / power) if power else Fraction(2), within, across
     if t is None:
-        t = Fraction(_power(Fraction(2), Fraction(power.denominator)))  # So that its power is rational.
+        # One whose power is rational, unless it would be too long.
+        short = max(abs(power.numerator), power.denominator) <= _LONGEST_POWER
+        t = Fraction(2) ** (power.denominator if short else 2)
     if within is not None:
-        return {"t": t, "within": within, "across": within * _power(t, -power)}
+        return t, within, within * _power(t, -power)
     across = across or Fraction(1)
-    return {"t": t, "within": across * _power(t, power), "across": across}
+    return t, across * _power(t, power), across
 
 
 def _odds(value: Number | None, field: str) -> Fraction | None:

@@ -58,7 +58,9 @@ def test_a_near_miss_of_a_rational_is_not_called_exact():
         ({"lam": -1, "mu": 0.2, "nu": 0.1}, "Condition 4"),
         ({"lam": 0, "mu": 0.2, "nu": 0.1}, "Condition 4"),
         ({"lam": "1e400"}, "digits"),
-        ({"lam": "1e-400"}, "digits"),
+        ({"lam": "1e-400"}, "a float cannot tell"),
+        ({"lam": "1e-30", "alpha": 0.8, "nu": 0.9}, "a float cannot tell"),
+        ({"lam": 1.2345, "mu": Fraction(1, 2) + Fraction(1, 10**30), "nu": 0.5}, "a float cannot tell"),
         ({"lam": "1001/2", "alpha": 0.75}, "a float cannot tell"),
     ],
 )
@@ -71,3 +73,10 @@ def test_the_command(lpsbm):
     arguments = "convert --classes 2 --pairs unordered --alpha 4/5 --nu 1/3"
     assert lpsbm(arguments, "--mu 4/5 --json").json["lambda"] == "3/4"
     assert "irrational" in lpsbm(arguments, "--mu 0.7").out
+
+
+@pytest.mark.parametrize("lam", [0.1234567, 1 / 3, -math.pi])
+def test_a_long_lambda_gets_a_model_in_floats(lam):
+    found = convert(classes=3, pairs="unordered", lam=lam)
+    t, r = 2 * found.alpha / (1 - found.alpha), found.mu * (1 - found.nu) / (found.nu * (1 - found.mu))
+    assert (found.exact, 2 * lam * math.log(t)) == (False, pytest.approx(math.log(r)))

@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     given = inputs.given(args, [parameter.keyword for parameter in _GIVEN])
     fields = convert(classes=args.classes, **given).fields()
     rows = [
-        (name, f"{value:.12g} (irrational)" if isinstance(value, float) else value)
+        (name, f"{value} (irrational)" if isinstance(value, float) else value)
         for name, value in fields.items()
         if name != "exact"
     ]
