@@ -8,9 +8,12 @@ from itertools import chain
 import numpy as np
 
 from ..clock import Clock, OutOfTime
-from ..models.energy import Energy, pair_counts
+from ..models.energy import Energy, pair_counts, tally
 from ..models.fields import Ints
 from .interface import Cost, Engine, Found, Request
+
+FREE_SECONDS = 0.25
+"""The most that is spent on free sizes, which can be much harder than a few vectors."""
 
 
 class BySizes:
@@ -26,8 +29,14 @@ class BySizes:
         return Cost(each.likely * count, each.least * count)
 
     def search(self, energy: Energy, request: Request) -> Found:
-        """Until every vector is done nothing is proved, so a search that stops has the bound 0."""
+        """Until every vector is done, the only bound is that of free sizes."""
         start = energy.any_assignment() if request.start is None else request.start
+        free = self._with_free_sizes(energy, request)
+        allowed = free.assignments[energy.allowed.allows(tally(free.assignments, energy.classes))]
+        if len(allowed) and (energies := energy.at(allowed)).min() == free.bound:
+            start = allowed[energies.argmin()]
+            if free.complete:
+                return Found(allowed[energies.argsort(kind="stable")], free.bound, True)
         first = tuple(np.bincount(start, minlength=energy.classes).tolist())
         rows, best = start[None][:0], start
         minimum, unlisted = math.inf, math.inf  # The least energy of all, and of those that `rows` lacks.
@@ -37,8 +46,8 @@ class BySizes:
             energies = energy.at(np.vstack([best, found.assignments]))
             best = found.assignments[0] if energies[1] < energies[0] else best
             if lowest is None:
-                return Found(best[None], 0)
-            request.report(best, 0)
+                return Found(best[None], free.bound)
+            request.report(best, free.bound)
             if lowest < minimum:
                 minimum, ties = lowest, 0
             if lowest == minimum:
@@ -54,6 +63,16 @@ class BySizes:
             rows = rows[order[: request.limit]]
         return Found(rows, int(minimum), unlisted > minimum + request.slack, ties)
 
+    def _with_free_sizes(self, energy: Energy, request: Request) -> Found:
+        """A short search. Its bound holds for all the vectors, and its optima may well keep the ranges."""
+        free = replace(energy, ranges=None)
+        clock = request.clock.within(min(request.clock.left / 8, FREE_SECONDS))
+        with suppress(OutOfTime):
+            clock.check()
+            if not self.engine.refusal(free):
+                return self.engine.search(free, replace(request, clock=clock, report=_ignore))
+        return Found(energy.any_assignment()[None], 0)
+
     def _at(self, energy: Energy, sizes: tuple[int, ...], request: Request) -> tuple[Found, int | None]:
         """What the engine finds at these sizes, and their least energy if it proves that."""
         fixed = energy.at_sizes(sizes)
@@ -68,4 +87,4 @@ class BySizes:
 
 
 def _ignore(assignment: Ints, bound: int) -> None:
-    """A bound at one vector of sizes says nothing of the others."""
+    """What holds for other sizes than the ranges is no news about the ranges."""

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lpsbm.solvers import InputError, Log, dlp, export, methods, optimum, posterior, solve
-from lpsbm.solvers.engines import ENGINES
+from lpsbm.solvers.clock import OutOfTime
+from lpsbm.solvers.engines import ENGINES, by_sizes, dolls
 from lpsbm.solvers.models.sizes import MANY, Ranges
 from lpsbm.solvers.posteriors import groups
 from lpsbm.solvers.tasks import Problem
@@ -207,3 +208,17 @@ def test_the_checker_shrinks_a_problem_with_ranges():
         conformance.check(lambda problem: [0] * problem.nodes, "dlp", problems=[line]).fields()["outcome"]
         == "failed"
     )
+
+
+@pytest.mark.parametrize(("sizes", "status"), [([(1, 3), (1, 5)], "solved"), ([(3, 4), (2, 3)], "stopped")])
+def test_free_sizes_settle_or_bound_all_the_vectors(sizes, status, monkeypatch):
+    def search(energy, request, search=dolls.search):
+        if energy.sizes:
+            raise OutOfTime
+        return search(energy, request)
+
+    monkeypatch.setattr(by_sizes, "FREE_SECONDS", math.inf)
+    monkeypatch.setattr(dolls, "search", search)
+    graph, labels = nx.lollipop_graph(5, 1), {0: 1, 5: 0}
+    found = dlp(graph, labels, lam="1/4", sizes=sizes, engine="dolls", time_limit=None)
+    assert (found.status, found.bound or found.value) == (status, Fraction(5, 2))
