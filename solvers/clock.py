@@ -4,6 +4,8 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from numbers import Real
 from typing import TypeVar
@@ -102,8 +104,26 @@ class Clock:
         if not self.left:
             raise OutOfTime
 
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """A context in which `check_time` checks this clock."""
+        token = _ENFORCED.set(self)
+        try:
+            yield
+        finally:
+            _ENFORCED.reset(token)
+
     def watch(self, items: Iterable[Item]) -> Iterator[Item]:
         """The items, with a `check` before each."""
         for item in items:
             self.check()
             yield item
+
+
+_ENFORCED: ContextVar[Clock | None] = ContextVar("enforced", default=None)
+
+
+def check_time() -> None:
+    """For the long loops of a model, which has no clock of its own."""
+    if clock := _ENFORCED.get():
+        clock.check()

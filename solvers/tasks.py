@@ -17,8 +17,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from . import limits
 from . import questions as ask
 from .certificates.writer import certified, require_provable
+from .clock import Clock, OutOfTime
 from .errors import EngineError, InputError
 from .files.problems import decode
 from .models import Bisection, Dlp, Lp, Lsbm, Plsbm
@@ -32,6 +34,8 @@ from .models.propagation import Communities, Consistency, CorrectAndSmooth, Harm
 
 FORMAT = 1
 """The version of problem lines."""
+_READING_GRACE = 0.3
+"""Seconds past the time limit, so that a small problem is read under any limit."""
 
 
 @dataclass(frozen=True)
@@ -335,9 +339,12 @@ def solve(problem: Mapping[str, Any] | str | bytes, **options: Any) -> dict[str,
     """
     began = time.monotonic()
     try:
-        read = Problem.read(problem, tasks(lambda task: task.exact))
+        with Clock(options.get("time_limit", limits.TIME_LIMIT)).extended(_READING_GRACE).enforced():
+            read = Problem.read(problem, tasks(lambda task: task.exact))
         return dict(read.answer(time.monotonic() - began, **options).fields())
     except (InputError, EngineError) as error:
         return {"status": "error", "message": str(error)}
+    except OutOfTime:
+        return {"status": "stopped", "message": "the problem was not read in time; try a longer time limit"}
     except MemoryError:
         return {"status": "stopped", "message": "out of memory; try a smaller problem"}

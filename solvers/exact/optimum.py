@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..clock import Clock, Progress
+from ..clock import Clock, OutOfTime, Progress
 from ..engines import ENGINES, brute, load, schedule
 from ..engines.interface import CAPACITY, Found, Request
 from ..errors import EngineError, InputError
@@ -23,7 +23,7 @@ from .pricing import Pricing
 _UNPRINTABLE = 10**MAX_DIGITS
 _CELLS_AT_ONCE = 2**20
 _GRACE = 0.3
-"""Seconds past the time limit that may go on checking a long list. The rest of it is dropped."""
+"""Seconds past the time limit that may go on building a model's tables, or on checking a long list."""
 
 
 def optimum(
@@ -50,9 +50,15 @@ def optimum(
         return _advised(_by_definition(model, limit, clock, first), engine)
     if engine != "auto" and engine not in ENGINES:
         raise InputError(f"engine: expected one of auto, brute, {', '.join(ENGINES)}; got {quote(engine)}")
-    exact = model.compact_energy()
-    chosen = schedule.obvious(exact) if engine == "auto" else engine
-    pricing = Pricing(exact, CAPACITY if chosen == "auto" else load(chosen).CAPACITY, clock)
+    # A start has to be scored in any case, so then the model's tables are built whatever they take.
+    building = clock.extended(_GRACE if first is None else math.inf)
+    try:
+        with building.enforced():
+            exact = model.compact_energy()
+            chosen = schedule.obvious(exact) if engine == "auto" else engine
+            pricing = Pricing(exact, CAPACITY if chosen == "auto" else load(chosen).CAPACITY, clock)
+    except OutOfTime:  # Only a block model takes so long, and no probability exceeds 1.
+        return _advised(Optimum(model, "stopped", engine, bound=Fraction(0)), engine)
     answer = _Decision(model, chosen, pricing, clock, first).answer(limit)
     return _advised(answer, engine)
 

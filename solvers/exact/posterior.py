@@ -84,14 +84,17 @@ def posterior(
     try:
         if engine == "brute":
             return _by_definition(model, exact, together, clock)
-        pins = Pins(model)
-        if not pins.possible:
-            return Posterior(model, "undefined", "elimination" if used == "auto" else used, message=UNDEFINED)
-        energy, constant = pins.rest()
+        with clock.enforced():
+            pins = Pins(model)
+            if not pins.possible:
+                used = "elimination" if engine == "auto" else engine
+                return Posterior(model, "undefined", used, message=UNDEFINED)
+            energy, constant = pins.rest()
         if exact:
             require_short(length(constant))
         try:
-            offer = choose(energy, engine, exact, together, clock)
+            with clock.enforced():
+                offer = choose(energy, engine, exact, together, clock)
         except OutOfReach:
             if not (engine == "auto" and exact and _few_factors(model)):
                 raise

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from operator import sub
 
 import numpy as np
 
-from ..clock import Clock, OutOfTime
+from ..clock import Clock, OutOfTime, check_time
 from ..engines.interface import CAPACITY
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
 from ..models.graph import numbered
 from ..models.logs import Log
+from ..models.tables import each, shared
 from .compression import Prices, approximate, compress, fine_capacity, stack
 
 GRACE = 0.1
@@ -118,8 +120,9 @@ def _grounded(energy: Energy) -> Energy:
         if energy.logarithmic and energy.classes > 4:
             grounded = np.full_like(table, Log())
             for kind in np.flatnonzero(uses):
-                costs, places = _shared(table[kind])
-                grounded[kind] = (costs - costs.min())[places]
+                check_time()
+                costs, places = shared(table[kind])
+                grounded[kind] = each(sub, costs, _least(costs))[places]
         else:
             grounded = table - table.min(axis=1, keepdims=True)
             grounded[uses == 0] *= 0
@@ -127,10 +130,12 @@ def _grounded(energy: Energy) -> Energy:
     return _with_tables(energy, tables)
 
 
-def _shared(entries: Table) -> tuple[Table, Ints]:
-    """The distinct objects, and each entry's place among them. Large tables repeat a few slow `Log`s."""
-    _, first, places = np.unique(list(map(id, entries)), return_index=True, return_inverse=True)
-    return entries[first], places
+def _least(costs: Table) -> Table:
+    """By halving, since `each` minds the time limit."""
+    while len(costs) > 1:
+        half = (len(costs) + 1) // 2
+        costs = each(min, costs[:half], costs[-half:])
+    return costs
 
 
 def _with_tables(energy: Energy, flat: list[Table]) -> Energy:
@@ -147,8 +152,8 @@ def _distinct(energy: Energy) -> tuple[Energy, Table]:
     tables = [table for table, _ in energy.terms()]
     entries = np.concatenate([table.ravel() for table in tables])
     if isinstance(entries[0], Log):
-        costs, places = _shared(entries)
-        keys = numbered([frozenset(cost.powers.items()) for cost in costs])[1][places]
+        costs, places = shared(entries)
+        keys = numbered(each(lambda cost: frozenset(cost.powers.items()), costs).tolist())[1][places]
     else:
         keys = numbered(entries.tolist())[1] if entries.dtype == object else entries
     _, first, codes = np.unique(keys, return_index=True, return_inverse=True)

@@ -2,12 +2,10 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import neg, sub
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +13,7 @@ from .energy import Energy, Table, pair_counts, tally
 from .fields import Ints
 from .logs import Log
 from .model import Labeled, Model
+from .tables import each
 
 
 class Unweighted(Labeled):
@@ -87,21 +86,6 @@ class BlockModel(Model):
             self.sizes,
             self.ranges,
         )
-
-
-def each(function: Callable[..., object], *tables: Table) -> Table:
-    """A function of the entries of tables of objects. A thousand classes make a million entries, but few
-    distinct objects, so a large table calls it once for each of those."""
-    apply = np.frompyfunc(function, len(tables), 1)
-    if max(table.size for table in tables) <= 256:
-        return np.asarray(apply(*tables))
-    codes: Any = 0
-    for table in tables:
-        identities = np.fromiter(map(id, table.flat), np.uint64, table.size)
-        codes = codes * table.size + np.searchsorted(np.unique(identities), identities).reshape(table.shape)
-    _, first, places = np.unique(codes, return_index=True, return_inverse=True)
-    distinct = apply(*(np.broadcast_to(table, codes.shape).flat[first] for table in tables))
-    return np.asarray(distinct[places].reshape(codes.shape))
 
 
 def logs(probabilities: object) -> Table:

@@ -3,23 +3,27 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import chain, combinations, product
+from operator import add
 
 import numpy as np
 
+from ..clock import check_time
 from ..errors import InputError
-from .block import BlockModel, Factors, Unweighted, each, logs, multiply
+from .block import BlockModel, Factors, Unweighted, logs, multiply
 from .fields import Number, items, law, probability, quote
-from .graph import Graph
+from .graph import Graph, numbered
 from .logs import Log
 from .model import UNLABELED, Labels, Sizes
 from .parameters import CLASSES, LABELS, SIZES, Parameter
+from .tables import SMALL, each
 
 PAIRS = (
     '"ordered" is the printed likelihood, over all (i, j) with i = j as a non-edge; "unordered" is the '
     "probability of an undirected graph, with each pair once. Their answers differ, so there is no default"
 )
 PAIR_CONVENTION = Parameter("pairs", "word", PAIRS, required=True, choices=("ordered", "unordered"))
+_SPELLED = (str, Decimal, float)
 
 
 class Plsbm(BlockModel):
@@ -78,14 +82,17 @@ class Plsbm(BlockModel):
         return multiply(factors)
 
     def _factors(self) -> Factors:
-        k, pi, times = self.classes, np.array(self.pi, object), 2 if self.pairs == "ordered" else 1
+        k, times = self.classes, 2 if self.pairs == "ordered" else 1
+        pi = np.fromiter(chain.from_iterable(self.pi), object).reshape(k, k)
         label = np.full((k + 1, k), Log.of(self.b(0, k - 1)))
         label[0] = Log()
         np.fill_diagonal(label[1:], Log.of(self.alpha))
         edge, non_edge = each(lambda p: Log.of(p) * times, pi), each(lambda p: Log.of(1 - p) * times, pi)
         # Among ordered pairs, each node is a non-edge with itself.
-        own = logs(1 - pi.diagonal()) * (times - 1)
-        return Factors(logs(self.gamma) + own, label, edge[None], non_edge)
+        own = each(lambda p: Log.of(1 - p) * (times - 1), pi.diagonal())
+        # Equal classes share one object, so that tables which are built on these stay quick.
+        priors, places = numbered(list(self.gamma))
+        return Factors(each(add, logs(priors)[places], own), label, edge[None], non_edge)
 
 
 class Unfitted(Unweighted):
@@ -105,20 +112,21 @@ def pair_convention(pairs: object) -> str:
 
 
 def _symmetric(pi: object, classes: int) -> tuple[tuple[Fraction, ...], ...]:
-    read: dict[str, Fraction] = {}
+    listed = enumerate(items(pi, "pi", classes, "class"))
+    rows = [items(row, f"pi[{i}]", classes, "class") for i, row in listed]
+    read: dict[str | int, Fraction] = {}
 
-    def entry(value: object, i: int, j: int) -> Fraction:
+    def entries(i: int) -> tuple[Fraction, ...]:
         """A large matrix repeats a few numbers, and each is read once."""
-        if not isinstance(value, str | Decimal | float):
-            return probability(value, f"pi[{i}][{j}]")
-        if (text := str(value)) not in read:
-            read[text] = probability(value, f"pi[{i}][{j}]")
-        return read[text]
+        if i * classes > SMALL:
+            check_time()
+        keys = [str(value) if isinstance(value, _SPELLED) else id(value) for value in rows[i]]
+        for j, key in enumerate(keys):
+            if key not in read:
+                read[key] = probability(rows[i][j], f"pi[{i}][{j}]")
+        return tuple(map(read.__getitem__, keys))
 
-    rows = (
-        items(row, f"pi[{i}]", classes, "class") for i, row in enumerate(items(pi, "pi", classes, "class"))
-    )
-    matrix = tuple(tuple(entry(value, i, j) for j, value in enumerate(row)) for i, row in enumerate(rows))
+    matrix = tuple(map(entries, range(classes)))
     if matrix != tuple(zip(*matrix, strict=True)):
         i, j = next((i, j) for i, j in combinations(range(classes), 2) if matrix[i][j] != matrix[j][i])
         raise InputError(

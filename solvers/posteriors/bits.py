@@ -6,6 +6,7 @@ the one pair of doubles that it adds and passes to BLAS, so that holds them; onl
 
 import math
 from fractions import Fraction
+from functools import partial
 from itertools import starmap
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..errors import InputError
 from ..models import Log
 from ..models.energy import Energy, Table
 from ..models.logs import scaled_log
+from ..models.tables import each
 
 POINT = 96
 """Binary places of a cost, so that its rounding is lost even in a sum over 10¹⁴ pairs."""
@@ -59,7 +61,7 @@ class Bits:
 
 def has_zeros(exact: Energy) -> bool:
     tables = exact.node_tables, exact.edge_tables, exact.pair_table
-    return any(cost.zeros for table in tables for cost in table.flat)
+    return any(each(lambda cost: cost.zeros, table).any() for table in tables)
 
 
 def paired(coarse: Any, rest: Any) -> Any:
@@ -87,8 +89,7 @@ def _priced(exact: Energy, zero: int) -> Energy:
             return -power * zero << POINT
         return power * (_quick_log2(base) if max(exact.nodes, abs(power)) <= FEW else _fine_log2(base))
 
-    price = np.frompyfunc(lambda cost: sum(starmap(term, cost.powers.items())), 1, 1)
-    return exact.map(price)
+    return exact.map(partial(each, lambda cost: sum(starmap(term, cost.powers.items()))))
 
 
 def _largest(energy: Energy) -> int:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial, reduce
+from operator import add, mul, sub
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from ..models import Log
 from ..models.block import BlockModel
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
+from ..models.tables import each
 
 
 class Pins:
@@ -20,7 +23,7 @@ class Pins:
     def __init__(self, model: BlockModel) -> None:
         self._model, self._whole = model, model.energy()
         energy, k = self._whole, model.classes
-        allowed = np.array([[not cost.zeros for cost in row] for row in energy.node_tables])
+        allowed = each(lambda cost: not cost.zeros, energy.node_tables).astype(bool)
         sizes = energy.allowed
         allowed &= np.array(sizes.high) > 0
         choices = allowed.sum(axis=1)[energy.node_kinds]
@@ -59,8 +62,17 @@ class Pins:
             seen.setdefault((kind, frozenset(Counter(edges).items())), len(seen))
             for kind, edges in zip(energy.node_kinds[free].tolist(), felt, strict=True)
         ]
-        own = energy.node_tables + [_weighed(self._taken, row) for row in energy.pair_table]
-        tables = [sum((energy.edge_tables[edge] * n for edge, n in edges), own[kind]) for kind, edges in seen]
+        own = each(
+            add, energy.node_tables, np.array([_weighed(self._taken, row) for row in energy.pair_table])
+        )
+        tables = [
+            reduce(
+                partial(each, add),
+                (each(partial(mul, n), energy.edge_tables[edge]) for edge, n in edges),
+                own[kind],
+            )
+            for kind, edges in seen
+        ]
         return replace(
             energy,
             node_kinds=np.array(kinds),
@@ -90,9 +102,9 @@ def _from_first_entries(energy: Energy) -> Energy:
     nodes, edges, pairs = energy.node_tables, energy.edge_tables, energy.pair_table
     return replace(
         energy,
-        node_tables=nodes - nodes[:, :1],
-        edge_tables=edges - edges[:, :1, :1],
-        pair_table=pairs - pairs[:1, :1],
+        node_tables=each(sub, nodes, nodes[:, :1]),
+        edge_tables=each(sub, edges, edges[:, :1, :1]),
+        pair_table=each(sub, pairs, pairs[:1, :1]),
     )
 
 
@@ -106,4 +118,5 @@ def _at(energy: Energy, z: Ints) -> Log:
 
 
 def _weighed(counts: Ints, costs: Table) -> Log:
-    return Log.total(zip(counts.tolist(), costs.flat, strict=False))
+    used = np.flatnonzero(counts)
+    return Log.total(zip(counts[used].tolist(), costs.flat[used], strict=True))
