@@ -20,20 +20,8 @@ from .models import Bisection, Dlp, Graph, Log, LogBisection, Lp, Lsbm, Plsbm
 from .tasks import TASKS, solve
 
 if TYPE_CHECKING:
+    from .api.signatures import *  # noqa: F403
     from .diagnosis import Diagnosis, diagnose
-
-# Each task that can be solved is a function of the same name. These lines only tell type checkers.
-lp: Callable[..., NamedScores]
-lp_printed: Callable[..., NamedScores]
-harmonic: Callable[..., NamedScores]
-consistency: Callable[..., NamedScores]
-dlp: Callable[..., NamedOptimum]
-dlp_path: Callable[..., NamedPath]
-bisection: Callable[..., NamedOptimum]
-plsbm_map: Callable[..., NamedOptimum]
-lsbm_map: Callable[..., NamedOptimum]
-plsbm_posterior: Callable[..., NamedPosterior]
-lsbm_posterior: Callable[..., NamedPosterior]
 
 __all__ = [
     "Bisection",

@@ -99,4 +99,8 @@ VEM = _method(
 BELIEFS = _method(
     "belief_propagation", Parameter("beta", "float", "the inverse temperature"), MAX_SWEEPS, TOLERANCE
 )
-SPECTRAL = _method("spectral", Parameter("trim", "number", "drop nodes of degree above (1 + X)(a + b)/2"))
+SPECTRAL = _method(
+    "spectral",
+    Parameter("trim", "number", "drop nodes of degree above (1 + X)(a + b)/2"),
+    Parameter("centre", "float", "what to take off each entry, in place of (a − b)/2n"),
+)

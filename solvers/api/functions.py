@@ -30,21 +30,27 @@ def solve_on(task: Task, graph: Any, labels: Any, options: Mapping[str, Any], be
     return RESULTS.get(task.kind, Result)(task, setting, model, rest, answer)
 
 
+def keywords(task: Task) -> set[str]:
+    """All that its function takes beside the graph and the labels."""
+    own = {parameter.keyword for parameter in task.parameters + task.question.options} - {"labels"}
+    return own | set(Reading.__annotations__) | {"max_solutions", "progress"}
+
+
 @cache
 def function(task: Task) -> Callable[..., Result]:
     """The function `lpsbm.solvers.NAME`, with the signature and the docstring that `help` shows."""
-    result = RESULTS.get(task.kind, Result)
+    result, allowed = RESULTS.get(task.kind, Result), keywords(task)
 
     def call(graph: Any, labels: Any = None, **options: Any) -> Result:
+        for name in options.keys() - allowed:
+            raise TypeError(f"{task.name}() got an unexpected keyword argument {name!r}")
         return solve_on(task, graph, labels, options, time.monotonic())
 
     named = [p for p in task.parameters + task.question.options if p not in (CLASSES, LABELS)]
     graph, labels, options = inspect.signature(call).parameters.values()
-    keywords = [
-        inspect.Parameter(p.keyword, inspect.Parameter.KEYWORD_ONLY, default=_default(p)) for p in named
-    ]
+    shown = [inspect.Parameter(p.keyword, inspect.Parameter.KEYWORD_ONLY, default=_default(p)) for p in named]
     data = [graph, labels] if task.takes("labels") else [graph]
-    call.__signature__ = inspect.Signature([*data, *keywords, options], return_annotation=result)  # type: ignore[attr-defined]
+    call.__signature__ = inspect.Signature([*data, *shown, options], return_annotation=result)  # type: ignore[attr-defined]
     call.__module__, call.__name__, call.__qualname__ = "lpsbm.solvers", task.name, task.name
     call.__doc__ = "\n".join(
         [

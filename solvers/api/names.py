@@ -40,7 +40,8 @@ class Setting:
         count = len(known) - round(probability(share, "keep labels") * len(known))
         if not count:
             raise InputError(f"keep labels: that share of {len(known):,} labels leaves none to hide")
-        hidden = {i: known[i] for i in sorted(random.Random(seed).sample(list(known), count))}
+        draw = random.Random(integer(seed, "seed", -(2**128), 2**128))
+        hidden = {i: known[i] for i in sorted(draw.sample(list(known), count))}
         labels = [None if i in hidden else label for i, label in enumerate(self.labels)]
         return replace(self, labels=labels, hidden=hidden)
 

@@ -58,10 +58,12 @@ def pose(
     )
 
     source = _take(rest, "weight", "repeats", "nodes", *_FILE_OPTIONS)
+    if (edge_labels := rest.pop("edge_labels", None)) and not by_edge_label:
+        raise InputError(f"edge_labels: {name} takes none")
     if by_edge_label:
         first, law = next(iter(by_edge_label.items()))
         law = law if isinstance(law, Mapping) else items(law, first)
-        source["edge_labels"] = rest.pop("edge_labels", None) or len(law) > 1
+        source["edge_labels"] = edge_labels or len(law) > 1
     found, labels = _network(graph, labels, source)
     if refusal := model.refusal(found.graph, found.nodes):
         raise InputError(f"{refusal}; {option('weight', None)} turns weights off")
@@ -98,7 +100,7 @@ def _network(graph: Any, labels: Any, source: dict[str, Any]) -> tuple[Network, 
         # A sequence of labels says how many nodes a list of edges has.
         labels = labels if isinstance(labels, Sized) else list(labels)
         source["nodes"] = range(len(labels))
-    layout = _take(source, *_FILE_OPTIONS)
+    layout = {name: value for name, value in _take(source, *_FILE_OPTIONS).items() if value is not None}
     if layout and (source.pop("nodes", None) is not None or not isinstance(graph, str | PathLike)):
         raise InputError(f"{min(layout)}: it says how a file is read, so give a path, and no nodes=")
     return read(graph, **source, **layout) if layout else network(graph, **source), labels

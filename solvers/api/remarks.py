@@ -31,12 +31,17 @@ def collapse(setting: Setting, model: Model, optima: Sequence[Sequence[int]], wh
     for z in optima:
         sizes = np.bincount(np.array(z)[unlabeled])
         if sizes.max() >= NEARLY_ALL * count:
+            k = int(sizes.argmax())
             ranges = _likely_sizes(model)
             typed = ",".join(f"{low}..{high}" for low, high in ranges)
+            option = f", such as --sizes {typed} (sizes={ranges} in Python)"
+            # Lopsided labels suggest sizes that would hardly change the answer.
+            most = min(ranges[k][1], len(z) - sum(low for low, _ in ranges) + ranges[k][0])
+            if most - np.count_nonzero(model.labels == k) >= NEARLY_ALL * count:
+                option = " with --sizes (sizes= in Python)"
             return [
-                f"with free sizes, {which} puts {sizes.max():,} of the {count:,} unlabeled nodes in the "
-                f"class {setting.classes[int(sizes.argmax())]}; to prevent that, give sizes or ranges, "
-                f"such as --sizes {typed} (sizes={ranges} in Python)"
+                f"with free sizes, {which} puts {sizes[k]:,} of the {count:,} unlabeled nodes in the "
+                f"class {setting.classes[k]}; to prevent that, give sizes or ranges{option}"
             ]
     return []
 

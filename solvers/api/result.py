@@ -196,7 +196,9 @@ class Result:
         ]
         numbers: Columns = [("vector", self.answer.vector.tolist())] if hasattr(self.answer, "vector") else []
         for title, table in self._by_class().items():
-            by_class = zip(self.classes, np.asarray(table).T.tolist(), strict=True)
+            # Classes that print alike, as 1 and "1" do, still get a column each.
+            spell = str if len(set(map(str, self.classes))) == len(self.classes) else repr
+            by_class = zip(map(spell, self.classes), np.asarray(table).T.tolist(), strict=True)
             numbers += [(f"{title}({name})", values) for name, values in by_class]
         return names, numbers
 

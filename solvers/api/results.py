@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..exact.path import Piece
-from ..models import Bisection, Lp, Model, Plsbm
+from ..models import Bisection, Log, Lp, Model, Plsbm
 from ..models.fields import quote
 from ..models.model import Value
 from . import remarks
@@ -27,6 +27,7 @@ class NamedEstimate(Result):
     ties, unreached, trimmed = Field[list[Hashable]](), Field[list[Hashable]](), Field[list[Hashable]]()
     lam, validation, error = Field[Fraction](), Field[dict[Fraction, float] | None](), Field[float]()
     pi, gamma, alpha = Field[Any](), Field[Any](), Field[float | None]()
+    pairs = Field[str]()
     elbo, trace, model = Field[float](), Field[list[float]](), Field[Callable[[], Plsbm]]()
     sweeps, eigenvalue = Field[int](), Field[float | None]()
 
@@ -41,6 +42,11 @@ class NamedOptimum(Result):
     count = Field[int | None]()
     bound = Field[Fraction | None]()
     engine, model = Field[str](), Field[Model]()
+
+    @property
+    def log_joint(self) -> float | None:
+        """The `value` of a MAP task, as a float."""
+        return float(self.value) if isinstance(self.value, Log) else None
 
     @property
     def guesses(self) -> Sequence[Guess]:

@@ -1,6 +1,7 @@
 """Values in few words, for tables that people read."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -11,7 +12,11 @@ def short(value: Any) -> str:
     if isinstance(value, list):
         return ("; " if value and isinstance(value[0], list) else ", ").join(map(short, value))
     if isinstance(value, Fraction):
-        return exact_text(value) if value.denominator < 10**9 else f"~{as_float(value):.9g}"
+        return (
+            exact_text(value)
+            if value.denominator < 10**9
+            else f"~{Decimal(value.numerator) / value.denominator:.9g}"
+        )
     return f"{value:.9g}" if isinstance(value, float) else str(value)
 
 
@@ -23,4 +28,4 @@ def listed(values: Sequence[object], most: int = 50) -> str:
 def as_float(number: Fraction) -> float:
     """The nearest float that a plot can place."""
     far = Fraction(10**300)
-    return float(min(max(number, -far), far))
+    return float(min(max(number, -far), far)) if abs(number) > 1 / far else 0.0

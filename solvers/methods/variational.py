@@ -133,6 +133,10 @@ class Fit(Estimate):
     """The ELBO at the start that won, and after each of its sweeps."""
     steps: Steps = field(repr=False)
 
+    @property
+    def pairs(self) -> str:
+        return self.steps.pairs
+
     def model(self) -> Plsbm:
         """The fitted model for the oracle, with Π, γ and α as nearby fractions."""
 

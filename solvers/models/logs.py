@@ -125,6 +125,8 @@ class Log:
         return isinstance(other, Log) and (self.powers == other.powers or not self - other)
 
     def __lt__(self, other: "Log") -> bool:
+        if not isinstance(other, Log):
+            return NotImplemented
         return self.powers != other.powers and (self - other).sign() < 0
 
     def __repr__(self) -> str:

@@ -134,3 +134,32 @@ def test_a_stopped_answer_measures_gaps_from_its_start():
     found = solvers.bisection(rings, engine="brute", time_limit=0.01, start=start)
     assert (found.status, found.value, found.gap(start | {"n0": 1, "n1": 0})) == ("stopped", 0, 4)
     assert solvers.dlp_path(rings, classes=2, lam=(1, 2), start=start).status == "solved"
+
+
+def test_each_field_is_an_attribute(result):
+    for name, value in result.answer.fields().items():
+        attribute = getattr(result, {"lambda": "lam"}.get(name, name))
+        assert name not in ("log_joint", "pairs") or attribute == value
+
+
+def test_sizes_that_would_not_prevent_a_collapse_are_not_offered():
+    (remark,) = dlp(nx.path_graph(300), dict.fromkeys(range(100), "a") | {299: "b"}, lam=2).remarks
+    assert remark.endswith("give sizes or ranges with --sizes (sizes= in Python)")
+
+
+def test_a_seed_is_any_whole_number():
+    lines = [lp(KARATE, "club", lam=1, keep_labels=0.5, seed=seed).fields() for seed in (3, np.int64(3))]
+    assert lines[0] == lines[1]
+    with pytest.raises(InputError, match="seed"):
+        lp(KARATE, "club", lam=1, keep_labels=0.5, seed=None)
+
+
+def test_classes_that_print_alike_keep_their_columns():
+    pytest.importorskip("pandas")
+    result = lp([(0, 1)], [1, "1"], lam=1)
+    assert result.to_pandas().iloc[:, 2:].to_numpy().tolist() == np.array(result).tolist()
+
+
+@pytest.mark.parametrize("high", ["5e-324", "1e-400", "1e400"])
+def test_a_path_of_any_length_is_drawn(high):
+    assert ElementTree.fromstring(solvers.dlp_path(GRAPH, LABELS, lam=(0, high)).draw()).tag.endswith("svg")
