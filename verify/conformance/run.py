@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee
 
@@ -100,6 +101,11 @@ class Run:
         self.answers.append(answer := self.ask(problem, judge_of(problem, self.declared).solvable))
         return answer
 
+    def ask_easy(self, problem: Problem) -> Answer:
+        """The limit on the gap is not for easy problems, whose weights may be huge."""
+        self.easy_answers.append(answer := self.ask(problem, declared=replace(self.declared, max_gap=None)))
+        return answer
+
     def grade(self) -> EasyProblems | None:
         """Hold a heuristic to easy problems: ours, or those among the user's."""
         if self.examiner.own:
@@ -107,12 +113,7 @@ class Run:
             return None
         self.progress("easy problems")
         easy = EasyProblems(self.declared, self.outcome.seed)
-
-        def ask(problem: Problem) -> Answer:
-            self.easy_answers.append(answer := self.ask(problem, declared=easy.declared))
-            return answer
-
-        for answer, judgement in easy.judged(ask):
+        for answer, judgement in easy.judged(self.ask_easy):
             self.pooled.append((answer, judgement))
             if not judgement.verdict.passes and not self.outcome.reason(judgement.id):
                 break  # Most later groups would fail for the same reason.
@@ -140,7 +141,9 @@ class Run:
         shown = shown_in(chain(few, islice(spare(), min(FEW, usual) if len(few) < FEW else 0)))
         junk = list(controls(self.declared, self.answers, shown))
         for control in junk + list(corruptions(self.declared, self.answers)):
-            if (easy and control in junk and _fails_easy(control, easy)) or control.caught_on(judging, few):
+            if (easy and control in junk and self.fails_easy(control, easy)) or control.caught_on(
+                judging, few
+            ):
                 self.outcome.controls.append(control.name)
             elif telling := control.caught_on(judging, spare()):
                 self.outcome.controls.append(control.name)
@@ -149,6 +152,24 @@ class Run:
             elif control in junk:
                 self.outcome.survivor = control.name
                 return
+
+    def fails_easy(self, control: Control, easy: EasyProblems) -> bool:
+        """Whether junk fails the easy problems, with more of them if need be."""
+        answers: list[Answer] = []
+
+        def junk(problem: Problem) -> Answer:
+            answer = control.answer(partial(judge_of, declared=easy.declared), problem)
+            assert answer is not None  # An easy problem has an answer.
+            answers.append(answer)
+            return answer
+
+        if any(not j.verdict.passes for _, j in easy.judged(junk)) or not all(
+            a.verdict.passes for a in answers
+        ):
+            return True
+        if group := easy.against(control.name, junk):
+            self.pooled += group.judged(self.ask_easy, {})
+        return group is not None
 
     def sum_up_gaps(self, shrinker: Shrinker) -> None:
         outcome = self.outcome
@@ -163,17 +184,3 @@ class Run:
         if finite and not outcome.problems:
             self.progress("shrinking the worst case")
             outcome.worst = shrinker.worst_gap(max(finite, key=lambda failure: failure[1].gap or 0))
-
-
-def _fails_easy(control: Control, easy: EasyProblems) -> bool:
-    answers: list[Answer] = []
-
-    def ask(problem: Problem) -> Answer:
-        answer = control.answer(partial(judge_of, declared=easy.declared), problem)
-        assert answer is not None
-        answers.append(answer)
-        return answer
-
-    return any(not j.verdict.passes for _, j in easy.judged(ask)) or not all(
-        a.verdict.passes for a in answers
-    )

@@ -52,6 +52,16 @@ def test_a_feature_that_is_ignored_must_be_declared_away(own):
     assert_conforms(unsigned, "bisection", heuristic=True, cases=10, without=["negative-weights"])
 
 
+def test_a_narrow_declaration_gets_problems_that_catch_its_junk(own):
+    narrow = {
+        "without": ["components", "weights", "negative-lambda", "sizes"],
+        "heuristic": True,
+        "cases": 10,
+    }
+    assert_conforms(seeded(own.local_search), "dlp", **narrow)
+    assert check(lambda p: p.y.clip(0), "dlp", **narrow).verdict is Verdict.WEAK
+
+
 def test_junk_on_one_kind_of_graph_is_found(own):
     def even_only(p):
         return own.table(p)[0][0] if p.nodes % 2 else own.solve(p)

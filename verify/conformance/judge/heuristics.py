@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import combinations, permutations
+from itertools import combinations, cycle, islice, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from lpsbm.solvers.tasks import Problem
 from ...generate.costs import assignments, costs
 from ...generate.lines import Draw
 from ...generate.scope import features
-from ...generate.twins import redrawn, with_loops
+from ...generate.twins import family, plantable, with_loops
 from ..declaration import Declaration
 from ..verdicts import Judgement, Verdict
 from .answers import Answer, Floats
@@ -96,9 +96,10 @@ class Landscape:
     def regret(self, answer: Answer) -> float:
         if answer.table is not None and self.marginals is not None:
             return min(float(((answer.table - self.marginals) ** 2).sum()) / self.chance, WORST)
-        return (
-            WORST if answer.solutions is None else float(self.regrets[self._places(answer.solutions)].max())
-        )
+        return WORST if answer.solutions is None else self.regret_of(answer.solutions)
+
+    def regret_of(self, rows: Ints) -> float:
+        return float(self.regrets[self._places(rows)].max())
 
     def floor(self, twin: "Landscape") -> float:
         """The least mean regret that one answer has on this problem and its twin."""
@@ -160,6 +161,16 @@ class Group(NamedTuple):
     landscapes: list[Landscape]
     limit: float
 
+    def judged(
+        self, ask: Callable[[Problem], Answer], answers: dict[Landscape, Answer]
+    ) -> Iterator[tuple[Answer, Judgement]]:
+        """Its judgement. `answers` keeps what has been asked."""
+        answers.update((land, ask(land.problem)) for land in self.landscapes if land not in answers)
+        # An answer that fails on its own account is reported for that.
+        pairs = [(land, answers[land]) for land in self.landscapes if answers[land].verdict.passes]
+        if len(pairs) >= len(self.landscapes) / 2:
+            yield _against_limit(self, pairs)
+
 
 class EasyProblems:
     """The easy problems of one declaration."""
@@ -174,18 +185,34 @@ class EasyProblems:
     def judged(self, ask: Callable[[Problem], Answer]) -> Iterator[tuple[Answer, Judgement]]:
         """A judgement for each group, with the answer that shows it best. Each problem is asked once."""
         answers: dict[Landscape, Answer] = {}
-
-        def graded(landscapes: list[Landscape]) -> list[tuple[Landscape, Answer]]:
-            answers.update((land, ask(land.problem)) for land in landscapes if land not in answers)
-            # An answer that fails on its own account is reported for that.
-            return [(land, answers[land]) for land in landscapes if answers[land].verdict.passes]
-
         for group in self.groups:
-            if len(pairs := graded(group.landscapes)) >= len(group.landscapes) / 2:
-                yield _against_limit(group, pairs)
+            yield from group.judged(ask, answers)
         if "self-loops" not in self.declared.without:
-            plain = [pair for pair in graded(list(answers)) if "self-loops" not in features(pair[0].problem)]
+            plain = [
+                (land, a)
+                for land, a in answers.items()
+                if a.verdict.passes and "self-loops" not in features(a.problem)
+            ]
             yield from _against_loops(self.declared, plain, ask)
+
+    def against(self, name: str, junk: Callable[[Problem], Answer]) -> Group | None:
+        """Easy problems on which this junk does badly, for a declaration that leaves no twins to catch it."""
+        found: dict[str, tuple[Landscape, float]] = {}
+        for feature in islice(cycle(plantable(self.draw)), ATTEMPTS):
+            for problem in filter(
+                self.declared.supports, [self._small(), next(family(self.draw, feature))[0]]
+            ):
+                if (land := Landscape(problem, self.declared)).easy and (
+                    regret := land.regret(junk(problem))
+                ) > EASY:
+                    found[problem.line()] = land, regret
+            if len(found) >= GROUP:
+                break
+        if len(found) < GROUP / 4:
+            return None
+        landscapes, regrets = zip(*found.values(), strict=True)
+        limit = SHARE_OF_FLOOR * min(1, float(np.mean(regrets)))
+        return Group(name, f"that catch the junk “{name}”", list(landscapes), limit)
 
     def _small(self) -> Problem:
         """A problem of a few nodes: few enough to be easy often, and enough for a guess to be wrong."""
@@ -195,19 +222,23 @@ class EasyProblems:
         return draw.on(draw.shape(n), n, classes)
 
     def _twins(self) -> Iterator[Group]:
-        for feature, redraw in redrawn(self.draw).items():
+        for feature in plantable(self.draw):
             found: list[tuple[float, Landscape, Landscape]] = []
             for _ in range(ATTEMPTS // 2):
-                base = self._small()
-                problems = filter(self.declared.supports, (redraw(base) for _ in range(4)))
-                easy = [land for problem in problems if (land := Landscape(problem, self.declared)).easy]
+                drawn = [
+                    (Landscape(p, self.declared), z)
+                    for p, z in family(self.draw, feature)
+                    if self.declared.supports(p)
+                ]
+                # Where the planted assignment is not the answer, sound methods may well differ.
+                easy = [land for land, z in drawn if land.easy and land.regret_of(np.array([z])) <= EASY / 2]
                 pairs = [(one.floor(other), one, other) for one, other in combinations(easy, 2)]
                 found += sorted((pair for pair in pairs if pair[0] >= LEAST_FLOOR), key=lambda pair: pair[0])[
                     -1:
                 ]
                 if len(found) == TWINS:
                     break
-            if found:
+            if len(found) >= TWINS / 2:
                 limit = SHARE_OF_FLOOR * float(np.mean([floor for floor, _, _ in found]))
                 text = f"where the {feature.replace('-', ' ')} decide"
                 yield Group(feature, text, [land for _, *twins in found for land in twins], limit)
