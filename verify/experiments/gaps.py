@@ -1,6 +1,7 @@
 """The gaps that Yamaguchi and Hayashi call small: LP against exact DLP, and VEM against the exact MAP."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -66,6 +67,39 @@ LARGE_GAP = Figure(
             (repeat(2, POWERS[1::2]), repeat(2, POWERS), repeat(20, POWERS)),
             (0.3, 1),
         ),
+    ],
+)
+
+
+def _with_sizes(share: str, seed: int) -> Scores:
+    sample = planted(share, seed)
+    true, sizes = sample.model, np.bincount(sample.truth).tolist()
+    known: dict[str, Any] = {"pi": true.pi, "gamma": true.gamma, "alpha": true.alpha, "pairs": true.pairs}
+    model = Plsbm(sample.graph, classes=2, labels=sample.labels, sizes=sizes, **known)
+    fit = vem(sample.graph, sample.labels, classes=2, seed=seed + 1, time_limit=None)
+    return {
+        "LP": lp_score(sample, _propagate(sample, seed)),
+        "DLP, true sizes": _dlp(sample, Fraction(1, 20), sizes),
+        "MAP, true sizes": Score(hidden_accuracy(sample, *optima(model))),
+        "VEM": vem_score(sample, fit),
+    }
+
+
+SIZED_GAPS = Figure(
+    "sized-gaps",
+    "Exact DLP and MAP with the true sizes, at N = 1,000",
+    "The setting of Figure 2(a). MAP has the true parameters, and DLP has λ = 1/20, where Condition 5 gives "
+    "0.0503. With 10% labeled, neither is solved in a minute.",
+    [
+        Panel(
+            "large",
+            "all four estimates",
+            "labeled share",
+            "accuracy",
+            _with_sizes,
+            (repeat(1, ["0.9"]), repeat(2, SHARES[2:]), repeat(10, SHARES[1:])),
+            (0.8, 1),
+        )
     ],
 )
 

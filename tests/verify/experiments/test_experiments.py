@@ -108,7 +108,7 @@ def test_the_command_writes_the_same_files_on_any_number_of_cores(tmp_path, caps
 
     files = run("1")
     assert files == run("2")
-    assert sorted(files) == ["dlp-lp.svg", "gaps-graphs.csv", "gaps.csv", "small-gaps.svg"]
+    assert sorted(files) == ["dlp-lp.svg", "gaps-graphs.csv", "gaps.csv", "sized-gaps.svg", "small-gaps.svg"]
     assert "DLP, true sizes" in "".join(ElementTree.fromstring(files["small-gaps.svg"]).itertext())
     first = next(csv.DictReader(files["gaps.csv"].splitlines()))
     graphs = csv.DictReader(files["gaps-graphs.csv"].splitlines())
