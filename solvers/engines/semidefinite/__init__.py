@@ -11,7 +11,7 @@ from ..branching import is_potts
 from ..interface import CAPACITY as CAPACITY
 from ..interface import Cost, Found, Request
 
-MAX_NODES = 2_500
+MAX_NODES = 2_000
 MAX_CLASSES = 24
 
 

@@ -158,8 +158,9 @@ class Tree:
             earliest = MIN_ROUNDS if subproblem.depth else ROOT_ROUNDS
             stalled = rounds >= MAX_ROUNDS or (rounds >= earliest and (value - last) * patience < gap)
             ripe = relaxation.clustered and gap < RIPE * relaxation.stiffness
-            if stalled or ripe:
-                forced = self._prove(relaxation, subproblem)
+            # A large subproblem takes seconds, and a search that stops in it should still have a bound.
+            if stalled or ripe or (relaxation.form.free > 200 and rounds % 5 == 0):
+                forced = self._prove(relaxation, subproblem, stalled or ripe)
                 if stalled or len(forced) > relaxation.form.free / 4 or subproblem.bound > self.goal.cutoff:
                     return forced
             last = value
@@ -178,13 +179,13 @@ class Tree:
                 return True
         return False
 
-    def _prove(self, relaxation: Relaxation, subproblem: Subproblem) -> list[Merge]:
+    def _prove(self, relaxation: Relaxation, subproblem: Subproblem, merging: bool) -> list[Merge]:
         """Record the best bound that the relaxation gives as it stands, and return the merges that follow."""
         lagrangian, cutoff = relaxation.polish(0.3), self.goal.cutoff
         loss = max(abs(cutoff - lagrangian.estimate) / 2, relaxation.stiffness / 20)
         for attempt in range(8):
             if bound := relaxation.bound(lagrangian, loss * 3**attempt):
-                decided = relaxation.clustered and bound.value <= cutoff
+                decided = merging and relaxation.clustered and bound.value <= cutoff
                 forced = merges(relaxation.form, bound, cutoff) if decided else []
                 if forced or bound.value > subproblem.bound:
                     self._record(subproblem, bound)
