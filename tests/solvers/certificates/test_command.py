@@ -13,7 +13,6 @@ import networkx as nx
 import pytest
 
 from lpsbm import solvers
-from lpsbm.solvers import InputError
 from lpsbm.solvers.certificates import checker, confirm, tree
 from lpsbm.solvers.clock import OutOfTime
 
@@ -102,7 +101,7 @@ def test_what_can_have_no_certificate_is_refused(lpsbm, save, tmp_path, lines, c
 def test_a_network_task_that_is_no_optimisation_is_refused(lpsbm, save, tmp_path):
     run = lpsbm("solve vem --classes 2 --graph", save(KARATE), "--certificate", tmp_path / "proof.json")
     assert (run.code, "does not take --certificate" in run.err) == (2, True)
-    with pytest.raises(InputError, match="lp has none"):
+    with pytest.raises(TypeError, match="certificate"):
         solvers.lp([(0, 1)], [0, 1], lam=1, certificate=tmp_path / "proof.json")
 
 
