@@ -83,6 +83,7 @@ POSTERIOR = Question(
     options=(ENGINE, TIME_LIMIT),
     shows_progress=True,
 )
+VOTE, MEAN_FIELD = Question("vote"), Question("mean field")
 M_STEP = Question("m-step", fields=(Parameter("q", "table", "each node's probability of each class"),))
 DRAWS = Question(
     "draws", fields=(Parameter("starts", "matrix", "an assignment for each draw to start from"),)

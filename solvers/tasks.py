@@ -80,13 +80,9 @@ TASKS = {
         Task("harmonic", Harmonic, ask.PROPAGATED, "each unlabeled node is its neighbours' mean"),
         Task("consistency", Consistency, ask.PROPAGATED, "(1 − α)(I − αS)⁻¹Y, S = D^-½ W D^-½"),
         Task("correct_and_smooth", CorrectAndSmooth, ask.Question("scores"), "the same, after a predictor"),
-        Task("vote", Weighted, ask.Question("vote"), "each unlabeled node has its neighbours' best class"),
-        Task(
-            "communities", Communities, ask.Question("vote"), "a vote that starts with a class for each node"
-        ),
-        Task(
-            "plsbm_mean_field", Plsbm, ask.Question("mean field"), "any fixed point of mean-field inference"
-        ),
+        Task("vote", Weighted, ask.VOTE, "each unlabeled node has its neighbours' best class"),
+        Task("communities", Communities, ask.VOTE, "a vote that starts with a class for each node"),
+        Task("plsbm_mean_field", Plsbm, ask.MEAN_FIELD, "any fixed point of mean-field inference"),
         Task("plsbm_m_step", Unfitted, ask.M_STEP, "the Π, γ and α that maximise the ELBO at a given q"),
         Task("plsbm_draws", Plsbm, ask.DRAWS, "a draw from the PLSBM's posterior for each start"),
         Task("lsbm_draws", Lsbm, ask.DRAWS, "a draw from the labeled SBM's posterior for each start"),
@@ -192,14 +188,8 @@ class Problem(dict[str, Any]):
         values = np.vectorize(lambda number: float(Fraction(number)), [float])(np.array(self[name], object))
         return values if values.ndim else float(values)
 
-    @property
-    def lam(self) -> float:
-        return float(self.floats("lambda"))
-
-    @property
-    def alpha(self) -> float:
-        return float(self.floats("alpha"))
-
+    lam = property(lambda self: self.floats("lambda"))
+    alpha = property(lambda self: self.floats("alpha"))
     pi = property(lambda self: self.floats("pi"))
     gamma = property(lambda self: self.floats("gamma"))
     a = property(lambda self: self.floats("a"))
@@ -222,9 +212,8 @@ class Problem(dict[str, Any]):
     @property
     def edge_labels(self) -> list[int]:
         """For each of `edges`, an index into `mu` and `nu`."""
-        return [
-            int(x[0]) if x and self.spec.model.edge_values == "labels" else 0 for _, _, *x in self["edges"]
-        ]
+        labeled = self.spec.model.edge_values == "labels"
+        return [int(x[0]) if x and labeled else 0 for _, _, *x in self["edges"]]
 
     @cached_property
     def edges(self) -> list[tuple[int, int, Fraction]]:
@@ -283,12 +272,9 @@ class Problem(dict[str, Any]):
         """Node `order[i]` becomes node i. Those that `order` lacks are dropped; `sizes` is left alone."""
         new = {old: i for i, old in enumerate(order)}
         edges = [[new[u], new[v], *x] for u, v, *x in self["edges"] if u in new and v in new]
-        names = [
-            p.name for p in self.spec.parameters if p.shape in ("per node", "table") and self.get(p.name)
-        ]
-        return self.but(
-            {"nodes": len(order), "edges": edges} | {name: [self[name][i] for i in order] for name in names}
-        )
+        by_node = [p.name for p in self.spec.parameters if p.shape in ("per node", "table")]
+        rows = {name: [self[name][i] for i in order] for name in by_node if self.get(name)}
+        return self.but({"nodes": len(order), "edges": edges} | rows)
 
     def renamed(self, order: list[int]) -> "Problem":
         """Class `order[k]` becomes class k. Those that `order` lacks are dropped."""

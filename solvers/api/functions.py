@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from ..certificates.writer import require_provable
 from ..models.parameters import CLASSES, LABELS, Parameter
 from ..tasks import Problem, Task
 from .posing import Reading, pose
@@ -21,13 +20,13 @@ labels: a dict, a sequence with `None` for the unlabeled, or the name of a node 
 def solve_on(task: Task, graph: Any, labels: Any, options: Mapping[str, Any], began: float) -> Result:
     """The time limit counts from `began`, on the clock of `time.monotonic`."""
     setting, model, rest = pose(task.name, graph, labels, options)
+    spent = time.monotonic() - began
     if rest.get("certificate") is None:
         rest.pop("certificate", None)
-        answer = task.question.answer(model, rest, time.monotonic() - began)
+        answer = task.question.answer(model, rest, spent)
     else:
-        require_provable({"task": task.name})
-        answer = Problem.of(model, task.kind).answer(time.monotonic() - began, **rest)
-    return RESULTS.get(task.kind, Result)(task, setting, model, rest, answer)
+        answer = Problem.of(model, task.kind).answer(spent, **rest)
+    return RESULTS[task.kind](task, setting, model, rest, answer)
 
 
 def keywords(task: Task) -> set[str]:
@@ -39,7 +38,7 @@ def keywords(task: Task) -> set[str]:
 @cache
 def function(task: Task) -> Callable[..., Result]:
     """The function `lpsbm.solvers.NAME`, with the signature and the docstring that `help` shows."""
-    result, allowed = RESULTS.get(task.kind, Result), keywords(task)
+    result, allowed = RESULTS[task.kind], keywords(task)
 
     def call(graph: Any, labels: Any = None, **options: Any) -> Result:
         for name in options.keys() - allowed:

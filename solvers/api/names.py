@@ -62,16 +62,11 @@ class Setting:
 
     def numbered(self, assignment: Any, what: str = "assignment") -> list[int]:
         """A dict, a sequence in the order of the nodes, or one set of nodes for each class."""
-        if (
-            isinstance(assignment, list | tuple)
-            and assignment
-            and all(isinstance(p, Set) for p in assignment)
-        ):
+        if is_partition(assignment):
             if len(assignment) != len(self.classes) or sum(map(len, assignment)) != len(self.labels):
                 raise InputError(f"{what}: expected {len(self.classes)} sets that hold each node once")
-            assignment = {
-                node: name for name, part in zip(self.classes, assignment, strict=True) for node in part
-            }
+            parts = zip(self.classes, assignment, strict=True)
+            assignment = {node: name for name, part in parts for node in part}
         names = per_node(assignment, self.network, what)
         # A file has the class 1 as the text "1".
         index: dict[Hashable, int] = {str(name): k for k, name in enumerate(self.classes)}
@@ -87,6 +82,10 @@ class Setting:
     def fields(self) -> dict[str, Any]:
         labeled = len(self.labels) - self.labels.count(None)
         return self.network.fields() | {"classes": len(self.classes), "labeled": labeled}
+
+
+def is_partition(parts: Any) -> bool:
+    return isinstance(parts, list | tuple) and bool(parts) and all(isinstance(part, Set) for part in parts)
 
 
 def setting(
@@ -131,9 +130,8 @@ def setting(
     if notes := alike(names, "classes"):
         network = replace(network, notes=[*network.notes, *notes])
     index = positions(names, "class")
-    return Setting(
-        network, names, [None] * network.graph.nodes if labels is None else list(map(index.get, labels))
-    )
+    numbers = [None] * network.graph.nodes if labels is None else list(map(index.get, labels))
+    return Setting(network, names, numbers)
 
 
 def vocabulary(seen: Sequence[Hashable], given: Names, what: str) -> list[Hashable]:

@@ -14,9 +14,8 @@ class Svg(str):
 
 def html_table(rows: Iterable[Sequence[object]], header: Sequence[object] = ()) -> str:
     def row(cells: Sequence[object], tag: str) -> str:
-        return (
-            "<tr>" + "".join(f'<{tag} style="text-align:left">{literal(x)}</{tag}>' for x in cells) + "</tr>"
-        )
+        inner = "".join(f'<{tag} style="text-align:left">{literal(x)}</{tag}>' for x in cells)
+        return f"<tr>{inner}</tr>"
 
     head = f"<thead>{row(header, 'th')}</thead>" if header else ""
     body = "".join(row(cells, "td") for cells in rows)

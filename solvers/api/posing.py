@@ -83,9 +83,8 @@ def pose(
         given |= {keyword: in_order(values, kinds, keyword) for keyword, values in by_edge_label.items()}
         if found.edge_labels is not None:
             given["edge_labels"] = list(map(positions(kinds).__getitem__, found.edge_labels))
-    for parameter in task.question.options:
-        if parameter.shape == "per node" and rest.get(parameter.keyword) is not None:
-            rest[parameter.keyword] = names.numbered(rest[parameter.keyword], parameter.name)
+    if rest.get("start") is not None:
+        rest["start"] = names.numbered(rest["start"], "start")
     return names, model(found.graph, **given), rest
 
 
@@ -115,9 +114,7 @@ def _setting(
     unlabeled: Hashable = None,
 ) -> Setting:
     """Unless `classes` says what they are, the model, its parameters or the labels do."""
-    counts = [
-        len(items(values, name)) for name, values in by_class.items() if not isinstance(values, Mapping)
-    ]
+    counts = [len(items(given, name)) for name, given in by_class.items() if not isinstance(given, Mapping)]
     named = [name for values in by_class.values() if isinstance(values, Mapping) for name in values]
     if classes is None:
         classes = model.fixed_classes or next(iter(counts), None)

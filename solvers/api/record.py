@@ -11,6 +11,7 @@ import numpy as np
 from ..files.network import Network
 from ..models.model import Labeled
 from ..models.parameters import CLASSES, LABELS
+from ..questions import SEED, START
 from ..tasks import Task
 from .names import Setting
 
@@ -21,10 +22,8 @@ def record(task: Task, setting: Setting, model: Labeled, options: Mapping[str, A
 
     parameters = {p.name: model.written(p) for p in model.parameters if p not in (CLASSES, LABELS)}
     for parameter in task.question.fields + task.question.options:
-        if (value := options.get(parameter.keyword)) is not None and parameter.name != "seed":
-            parameters[parameter.name] = (
-                setting.named(value) if parameter.shape == "per node" else _plain(value)
-            )
+        if (value := options.get(parameter.keyword)) is not None and parameter is not SEED:
+            parameters[parameter.name] = setting.named(value) if parameter is START else _plain(value)
     if options.get("time_limit", 0) is None:
         parameters["time_limit"] = "inf"
     return {
@@ -50,10 +49,8 @@ def digest(network: Network) -> str:
         parts["weights"] = [hex(weight // shared) for weight in weights]
     if network.edge_labels is not None:
         parts["edge_labels"] = [str(network.edge_labels[e]) for e in order.tolist()]
-    return (
-        "sha256:"
-        + hashlib.sha256(json.dumps(parts).encode() + ends[order].astype("<i8").tobytes()).hexdigest()
-    )
+    content = json.dumps(parts).encode() + ends[order].astype("<i8").tobytes()
+    return f"sha256:{hashlib.sha256(content).hexdigest()}"
 
 
 def _plain(value: Any) -> Any:

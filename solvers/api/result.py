@@ -159,10 +159,8 @@ class Result:
         """All but the table of nodes, for people."""
         rows: Rows = []
         if sizes := self._sizes():
-            typed = ("..".join(map(str, np.ravel(size))) for size in sizes.values())
-            rows.append(
-                ("sizes", listed([f"{name}={size}" for name, size in zip(sizes, typed, strict=True)]))
-            )
+            typed = [f"{name}={'..'.join(map(str, np.ravel(size)))}" for name, size in sizes.items()]
+            rows.append(("sizes", listed(typed)))
         if self.network.edge_labels is not None:
             rows.append(("edge labels", listed(self.setting.edge_labels)))
         rows.append(("status", f"{self.status}: {self.message}" if self.message else self.status))
@@ -191,9 +189,8 @@ class Result:
         if setting.hidden:
             names.append(("hidden", named(list(map(setting.hidden.get, range(len(self.nodes)))), blank)))
         guesses = self.guesses[:most]
-        names += [
-            ("class" if len(guesses) == 1 else f"#{i}", named(z, tie)) for i, z in enumerate(guesses, 1)
-        ]
+        for i, z in enumerate(guesses, 1):
+            names.append(("class" if len(guesses) == 1 else f"#{i}", named(z, tie)))
         numbers: Columns = [("vector", self.answer.vector.tolist())] if hasattr(self.answer, "vector") else []
         for title, table in self._by_class().items():
             # Classes that print alike, as 1 and "1" do, still get a column each.
@@ -237,14 +234,13 @@ class Result:
     def _picture(self) -> str:
         from ..pictures.drawing import draw
 
-        edge_labels = self.network.edge_labels
         return draw(
             self.network.graph,
             self.guess,
             labels=self.setting.labels,
             names=self.nodes,
             classes=self.classes,
-            edge_notes=edge_labels,
+            edge_notes=self.network.edge_labels,
             title=f"{self.task}: {self.status}",
         )
 

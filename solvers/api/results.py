@@ -1,6 +1,6 @@
 """The result of each kind of task, in the user's names."""
 
-from collections.abc import Callable, Hashable, Sequence, Set
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -11,6 +11,7 @@ from ..models import Bisection, Log, Lp, Model, Plsbm
 from ..models.fields import quote
 from ..models.model import Value
 from . import remarks
+from .names import is_partition
 from .notebook import html_table
 from .result import SHOWN_OPTIMA, Assignment, Field, Guess, Result, Rows, Table
 from .words import as_float, listed, short
@@ -84,8 +85,7 @@ class NamedOptimum(Result):
     def _numbered(self, assignment: Any) -> list[int]:
         z = self.setting.numbered(assignment)
         # Two sets are a bisection in either order, though class 0 is the larger.
-        unordered = isinstance(assignment, list | tuple) and isinstance(assignment[0], Set)
-        if unordered and isinstance(self.answer.model, Bisection) and 2 * sum(z) > len(z):
+        if is_partition(assignment) and isinstance(self.answer.model, Bisection) and 2 * sum(z) > len(z):
             return [1 - k for k in z]
         return z
 
@@ -116,23 +116,15 @@ class NamedPath(Result):
 
     @cached_property
     def pieces(self) -> list[NamedPiece]:
-        return [
-            NamedPiece(
-                piece.low,
-                piece.high,
-                piece.mismatches,
-                piece.cut,
-                piece.optimum.count,
-                piece.optimum.complete,
-                accuracy,
-                list(map(self.setting.named, piece.optimum.solutions)),
-            )
-            for piece, accuracy in zip(self.answer.pieces, self._accuracies, strict=True)
-        ]
+        return list(map(self._named, self.answer.pieces))
 
-    @cached_property
-    def _accuracies(self) -> list[float | None]:
-        return [self.setting.accuracy(piece.optimum.solutions) for piece in self.answer.pieces]
+    def _named(self, piece: Piece) -> NamedPiece:
+        best = piece.optimum
+        accuracy = self.setting.accuracy(best.solutions)
+        solutions = list(map(self.setting.named, best.solutions))
+        return NamedPiece(
+            piece.low, piece.high, piece.mismatches, piece.cut, best.count, best.complete, accuracy, solutions
+        )
 
     @property
     def _longest(self) -> Sequence[Guess]:
@@ -163,8 +155,8 @@ class NamedPath(Result):
     def fields(self) -> dict[str, Any]:
         line = super().fields()
         if self.setting.hidden:
-            for piece, accuracy in zip(line["pieces"], self._accuracies, strict=True):
-                piece["accuracy"] = accuracy
+            for fields, piece in zip(line["pieces"], self.pieces, strict=True):
+                fields["accuracy"] = piece.accuracy
         return line
 
     def facts(self) -> Rows:
@@ -173,35 +165,29 @@ class NamedPath(Result):
 
     def _findings(self) -> Rows:
         rows: Rows = [("breakpoints", listed(self.breakpoints) or "none")]
-        for i, (piece, accuracy) in enumerate(zip(self.answer.pieces, self._accuracies, strict=True), 1):
+        for i, piece in enumerate(self.pieces, 1):
             text = (
                 f"λ from {short(piece.low)} to {short(piece.high)}: mismatches {piece.mismatches:,}, "
-                f"cut {short(piece.cut)}, optima {_count(piece.optimum.count, len(piece.optimum.solutions))}"
+                f"cut {short(piece.cut)}, optima {_count(piece.count, len(piece.solutions))}"
             )
-            rows.append((f"#{i}", text if accuracy is None else f"{text}, accuracy {accuracy:.2%}"))
+            if piece.accuracy is not None:
+                text += f", accuracy {piece.accuracy:.2%}"
+            rows.append((f"#{i}", text))
         return rows
 
     def _picture(self) -> str:
         from ..pictures.charts import figure
 
-        pieces = self.answer.pieces
-        ends = [as_float(end) for piece in pieces for end in (piece.low, piece.high)]
+        ends = [as_float(end) for piece in self.pieces for end in (piece.low, piece.high)]
 
-        def panel(title: str, unit: str, heights: Sequence[Any]) -> dict[str, Any]:
-            steps = [as_float(height) for height in heights for _ in range(2)]
-            return {
-                "title": title,
-                "x": "λ",
-                "y": unit,
-                "series": [{"name": "optimum", "x": ends, "y": steps}],
-            }
+        def panel(name: str, unit: str) -> dict[str, Any]:
+            steps = [as_float(getattr(piece, name)) for piece in self.pieces for _ in range(2)]
+            series = {"name": "optimum", "x": ends, "y": steps}
+            return {"title": name.title(), "x": "λ", "y": unit, "series": [series]}
 
-        panels = [
-            panel("Mismatches", "labels overruled", [piece.mismatches for piece in pieces]),
-            panel("Cut", "weight of the cut edges", [piece.cut for piece in pieces]),
-        ]
+        panels = [panel("mismatches", "labels overruled"), panel("cut", "weight of the cut edges")]
         if self.setting.hidden:
-            panels.append(panel("Accuracy", "share of hidden labels", self._accuracies) | {"limits": [0, 1]})
+            panels.append(panel("accuracy", "share of hidden labels") | {"limits": [0, 1]})
         title = "The path in λ" if self.status == "solved" else "The path in λ, as far as it was proved"
         return figure({"title": title, "panels": panels})
 

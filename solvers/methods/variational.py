@@ -13,14 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..clock import Clock
-from ..errors import InputError
 from ..exact.star_mesh import Floats, clock_share
 from ..limits import TIME_LIMIT
 from ..models import Graph, Plsbm
 from ..models.energy import Table
-from ..models.fields import integer, quote
-from ..models.model import Labeled, Labels
-from ..models.plsbm import PAIRS
+from ..models.fields import integer
+from ..models.model import Labels
+from ..models.plsbm import Unfitted
 from .common import Estimate, adjacency, decided, generator, not_converged, positive
 from .measures import matching
 from .starts import resplits, starting_points
@@ -37,7 +36,7 @@ class Parameters(NamedTuple):
     """`None` when no node is labeled."""
 
 
-class Steps(Labeled):
+class Steps(Unfitted):
     """The E-step, the M-step and the ELBO on one graph.
 
     `q` is nodes × classes; an object array of fractions keeps the results exact. `around` is
@@ -47,11 +46,7 @@ class Steps(Labeled):
     def __init__(
         self, graph: Graph, labels: Labels = None, *, classes: int, pairs: str = "unordered"
     ) -> None:
-        super().__init__(graph, classes, labels)
-        graph.require_unweighted()
-        if pairs not in ("ordered", "unordered"):
-            raise InputError(f"pairs: got {quote(pairs)}. {PAIRS}")
-        self.pairs = pairs
+        super().__init__(graph, classes=classes, pairs=pairs, labels=labels)
         self.matrix = adjacency(graph, np.ones(len(graph.ends)))
         self.y = (np.arange(self.classes)[:, None] == self.labels).T
         self.label_cells = self.y.nonzero()

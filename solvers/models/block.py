@@ -43,12 +43,9 @@ class BlockModel(Model):
     logarithmic = True
     edge_labels: Ints
 
-    @abstractmethod
-    def _factors(self) -> Factors: ...
-
     @cached_property
-    def factors(self) -> Factors:
-        return self._factors()
+    @abstractmethod
+    def factors(self) -> Factors: ...
 
     def score(self, assignments: Ints) -> list[Log]:
         k, factors, rows = self.classes, self.factors, len(assignments)

@@ -146,17 +146,13 @@ class LogBisection(Model):
         return Fraction(math.prod(ratio for (u, v, _), ratio in edges if z[u] != z[v]))
 
     def score(self, assignments: Ints) -> list[Log]:
-        weights = [Log.of(ratio) for ratio in self.ratios]
-        return [
-            Log.total(zip(row, weights, strict=True)) for row in _is_cut(self.graph, assignments).tolist()
-        ]
+        weights, rows = list(map(Log.of, self.ratios)), _is_cut(self.graph, assignments).tolist()
+        return [Log.total(zip(row, weights, strict=True)) for row in rows]
 
     def energy(self) -> Energy:
         ratios, kinds = np.unique(np.array(self.ratios, object), return_inverse=True)
-        zero = np.full((2, 2), Log())
-        tables = np.array([[[Log(), Log.of(r)], [Log.of(r), Log()]] for r in ratios], object).reshape(
-            -1, 2, 2
-        )
+        zero, tables = np.full((2, 2), Log()), np.full((len(ratios), 2, 2), Log())
+        tables[:, 0, 1] = tables[:, 1, 0] = list(map(Log.of, ratios))
         return Energy(self.labels + 1, zero[:1], self.graph.ends, kinds, tables, zero, self.sizes)
 
 

@@ -85,14 +85,6 @@ class Graph:
             return list(self.ends.tolist())
         return [[u, v, exact_text(weight)] for u, v, weight in self]
 
-    def require_unweighted(self) -> None:
-        if self.weighted:
-            u, v, weight = next(edge for edge in self if edge[2] != 1)
-            raise InputError(
-                f"edges: a block model has no weights, but [{u}, {v}] weighs {quote(weight)}; "
-                "turn weights off to use the graph without them"
-            )
-
 
 def summable(integers: NDArray[Any]) -> NDArray[Any]:
     """The same integers, in a type in which no sum of them wraps."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 from typing import Any, Self
 
 from ..errors import InputError
-from ..limits import MAX_NODES
 from .block import BlockModel, Factors, logs, multiply
 from .fields import Ints, Number, indices, integer, items, law, quote, rational
 from .graph import Graph
@@ -62,15 +62,15 @@ class Lsbm(BlockModel):
     @classmethod
     def read(cls, nodes: Any, edges: Any, given: Mapping[str, Any]) -> Self:
         """Here an edge's third entry is its label."""
-        nodes, last = integer(nodes, "nodes", 1, MAX_NODES), max(len(items(given["mu"], "mu")) - 1, 0)
-        ends, labels = Graph(nodes, edges).ends, []
+        graph, last = Graph(nodes, edges), max(len(items(given["mu"], "mu")) - 1, 0)
+        labels = []
         for e, (u, v, *label) in enumerate(edges):
-            if integer(u, "edges", 0, nodes) == integer(v, "edges", 0, nodes):
+            if integer(u, "edges", 0, graph.nodes) == integer(v, "edges", 0, graph.nodes):
                 continue
             if last and not label:
                 raise InputError(f"edges[{e}]: it needs a label, an index into mu and nu, as its third entry")
             labels.append(integer(label[0], f"edges[{e}] label", 0, last) if label else 0)
-        return cls(Graph.of_arrays(nodes, ends), labels, **given)
+        return cls(Graph.of_arrays(graph.nodes, graph.ends), labels, **given)
 
     def definition(self, z: Sequence[int]) -> Fraction:
         n = self.graph.nodes
@@ -84,7 +84,8 @@ class Lsbm(BlockModel):
             factors.append(1 - p if label is None else p * shares[label])
         return multiply(factors)
 
-    def _factors(self) -> Factors:
+    @cached_property
+    def factors(self) -> Factors:
         def table(same: Fraction, across: Fraction) -> list[list[Fraction]]:
             return [[same, across], [across, same]]
 

@@ -57,9 +57,8 @@ class Parameter:
 
     def schema(self) -> dict[str, Any]:
         """Its JSON Schema, for a document that defines an exact number at `#/$defs/number`."""
-        return {"description": self.help} | (
-            {"enum": list(self.choices)} if self.choices else _SCHEMAS[self.shape]
-        )
+        values = {"enum": list(self.choices)} if self.choices else _SCHEMAS[self.shape]
+        return {"description": self.help} | values
 
 
 CLASSES = Parameter("classes", "count", "the number of classes", required=True)

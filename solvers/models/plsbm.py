@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, combinations, product
 from operator import add
 
@@ -81,7 +82,8 @@ class Plsbm(BlockModel):
             factors.append(pi if (i, j) in joined else 1 - pi)
         return multiply(factors)
 
-    def _factors(self) -> Factors:
+    @cached_property
+    def factors(self) -> Factors:
         k, times = self.classes, 2 if self.pairs == "ordered" else 1
         pi = np.fromiter(chain.from_iterable(self.pi), object).reshape(k, k)
         label = np.full((k + 1, k), Log.of(self.b(0, k - 1)))

@@ -1,6 +1,7 @@
 """The other kinds of label propagation. Their formulas are in `exact/iteration.py`."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import ClassVar
 
 from ..errors import InputError
@@ -65,14 +66,12 @@ class CorrectAndSmooth(Consistency):
         labels: Labels = None,
     ) -> None:
         super().__init__(graph, classes=classes, alpha=alpha, labels=labels)
-        rows = enumerate(items(predictions, "predictions", graph.nodes, "node"))
-        self.predictions = tuple(
-            tuple(
-                probability(p, f"predictions[{i}]")
-                for p in items(row, f"predictions[{i}]", self.classes, "class")
-            )
-            for i, row in rows
-        )
+
+        def read(row: object, field: str) -> tuple[Fraction, ...]:
+            return tuple(probability(p, field) for p in items(row, field, self.classes, "class"))
+
+        rows = items(predictions, "predictions", graph.nodes, "node")
+        self.predictions = tuple(read(row, f"predictions[{i}]") for i, row in enumerate(rows))
 
 
 class Communities(Weighted):

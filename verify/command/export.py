@@ -54,9 +54,8 @@ def run(args: argparse.Namespace) -> int:
         inputs.refuse(f"{task.name} is a method, not a problem; expected one of {', '.join(exact)}")
     if args.out.lower().endswith(".jsonl"):
         asked = {field.name: True for field in problem.spec.question.fields if problem.get(field.name)}
-        atomic.write(
-            Path(args.out), json.dumps({"task": problem.task} | problem.model.fields() | asked) + "\n"
-        )
+        line = {"task": problem.task} | problem.model.fields() | asked
+        atomic.write(Path(args.out), json.dumps(line) + "\n")
     elif problem.spec.kind == "optimum":
         if exponent := export(problem.model, args.out, **names):
             print(f"The costs are multiplied by 1e{exponent}, and so is the minimum.")

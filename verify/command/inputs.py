@@ -171,9 +171,8 @@ def problem(
     if foreign:
         refuse(f"{task.name} does not take {', '.join(map(flag, foreign))}")
     network, labels = load(args.graph, args, len(options.get("mu", ())) > 1)
-    for parameter in task.question.options:
-        if parameter.shape == "per node" and parameter.keyword in options:
-            options[parameter.keyword] = _assignment(options[parameter.keyword], network)
+    if "start" in options:
+        options["start"] = _assignment(options["start"], network)
     return network, labels, options | given(args, ["classes", "unlabeled", "keep_labels", "seed"])
 
 
@@ -215,15 +214,13 @@ def problem_lines(path: str) -> Iterator[tuple[int, str | InputError]]:
     """Each line that is not blank, with its number, as soon as it is there; or why it cannot be read."""
     if re.search(r"\.(gml|graphml|gexf|mtx|net|graph|edges|edgelist|csv|tsv)$", path, re.IGNORECASE):
         refuse(f"{path}: this is a network, not problem lines; give a task, as in: bisection --graph {path}")
+    most = limits.MAX_LINE_BYTES
     # Latin-1 hands the bytes on unchanged, so that one line's encoding is that line's trouble alone.
     with open(sys.stdin.fileno() if path == "-" else path, encoding="latin-1", closefd=path != "-") as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.MAX_LINE_BYTES + 1), ""), 1):
+        for number, line in enumerate(iter(lambda: file.readline(most + 1), ""), 1):
             try:
-                if len(line) > limits.MAX_LINE_BYTES:
-                    yield (
-                        number,
-                        InputError(f"a problem line may have at most {limits.MAX_LINE_BYTES:,} bytes"),
-                    )
+                if len(line) > most:
+                    yield number, InputError(f"a problem line may have at most {most:,} bytes")
                     while line and not line.endswith("\n"):
                         line = file.readline(2**20)
                 elif (text := line.encode("latin-1").decode("utf-8-sig")).strip():

@@ -4,8 +4,12 @@ import argparse
 import json
 from collections import Counter
 
+from lpsbm.solvers.api.names import setting
+from lpsbm.solvers.api.words import listed
+
 from ..terminal import OK, progress_line, table
 from . import inputs
+from .outputs import describe
 
 EXAMPLES = """\
 examples:
@@ -22,10 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lpsbm.solvers.api.names import setting
-
-    from .outputs import describe, listed
-
     with progress_line(f"reading {args.file}"):
         network, labels = inputs.load(args.file, args)
         found = setting(network, labels, args.classes, args.unlabeled)

@@ -10,8 +10,7 @@ from typing import Any
 from lpsbm.solvers import InputError, Result
 from lpsbm.solvers.api.names import Setting
 from lpsbm.solvers.api.result import SHOWN_OPTIMA
-from lpsbm.solvers.api.words import listed as listed
-from lpsbm.solvers.api.words import short
+from lpsbm.solvers.api.words import listed, short
 from lpsbm.solvers.files import atomic
 
 from ..terminal import table

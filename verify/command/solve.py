@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any
 
-from lpsbm.solvers import InputError, Result, solve
+from lpsbm.solvers import InputError, solve
 from lpsbm.solvers.api.functions import solve_on
 from lpsbm.solvers.api.result import svg_path
 from lpsbm.solvers.api.results import RESULTS
@@ -84,7 +84,7 @@ def _network(task: Task, args: argparse.Namespace) -> int:
     picture = args.draw and svg_path(args.draw)
     with progress_line(f"{task.name} on {args.graph}") as progress:
         network, labels, options = inputs.problem(task, args, solving=True)
-        if picture and RESULTS.get(task.kind, Result).draws_graph:
+        if picture and RESULTS[task.kind].draws_graph:
             drawing.require_drawable(network.graph)
         result = solve_on(task, network, labels, options | {"progress": progress}, began)
     # The stack runs each of these, last to first, even if another one fails.

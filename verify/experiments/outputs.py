@@ -26,9 +26,8 @@ def _csv(columns: Sequence[str], rows: Sequence[Sequence[object]], found: Measur
     writer = csv.writer(text)
     writer.writerow([*columns, "size", "run_seed", "format"])
     for row in rows:
-        writer.writerow(
-            [*(round(x, 9) if isinstance(x, float) else x for x in row), found.size, found.seed, FORMAT]
-        )
+        cells = [round(x, 9) if isinstance(x, float) else x for x in row]
+        writer.writerow([*cells, found.size, found.seed, FORMAT])
     return text.getvalue()
 
 

@@ -12,6 +12,8 @@ from .calibration import calibrate
 from .domains import Domain
 from .symbols import Branch, Truth, Unprovable
 
+_DEFINED = "Every term is defined"
+
 
 def prove(domain: type[Domain], statement: Statement) -> ProofRecord:
     """The statement is proved just when all the lemmas are."""
@@ -51,13 +53,9 @@ def attempt(
     except Exception as error:
         breakdown.pass_on(error)
         cause = error if isinstance(error, Unprovable) else f"{type(error).__name__}: {error}"
-        return [
-            _lemma("Every term is defined", f"The statement cannot be run on symbols: {cause}.", False)
-        ], []
+        return [_lemma(_DEFINED, f"The statement cannot be run on symbols: {cause}.", False)], []
     lemmas = [
-        _lemma(
-            "Every term is defined", "Each logarithm, quotient and model exists under the premises.", True
-        ),
+        _lemma(_DEFINED, "Each logarithm, quotient and model exists under the premises.", True),
         _lemma(
             "It says something", "The premises can all hold at once, where there is a conclusion.", possible
         ),
