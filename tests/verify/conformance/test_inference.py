@@ -18,6 +18,7 @@ from lpsbm.verify.conformance.judge.inference.frequencies import LEVEL, Count, b
 
 PROGRAMS = runpy.run_path(str(Path(__file__).with_name("inference_programs.py")))
 FEW = {"mean_field": 40, "m_step": 40, "draws": 10, "graphs": 8}
+LSBM_MISTAKES = ("still", "laws-swapped", "over-n-minus-1")
 MODEL = {
     "pi": [["3/4", "1/4"], ["1/4", "1/2"]],
     "gamma": ["1/3", "2/3"],
@@ -42,11 +43,12 @@ def test_an_honest_program_passes(task, program, options):
 
 @pytest.mark.parametrize(
     ("task", "program", "mistake", "options", "found"),
-    [row for row in PROGRAMS["MISTAKES"] if row[0] != "lsbm_draws" or row[2] == "still"],
+    [row for row in PROGRAMS["MISTAKES"] if row[0].startswith("plsbm") or row[2] in LSBM_MISTAKES],
     ids=title,
 )
 def test_a_mistake_is_caught_and_named(task, program, mistake, options, found):
-    cases = None if mistake in ("oscillates", "all-at-once", "pairs-twice", "prior-ignored") else few(task)
+    rare = mistake in ("oscillates", "all-at-once", "prior-ignored") or "kind" in options
+    cases = None if rare else few(task)
     outcome = check(program(mistake, **options), task, cases=cases)
     assert any(finding.id.endswith(found) for finding in outcome.findings), outcome
 
