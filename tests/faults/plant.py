@@ -33,7 +33,7 @@ def first_red(claims, edit=None):
     """Run the default profile on these claims, or on all, until one fails. The answer is its id and why."""
     if edit:
         module, code, load = (
-            "lpsbm." + edit[0][:-3].replace("/", "."),
+            "lpsbm." + edit[0][:-3].replace("/", ".").removesuffix(".__init__"),
             mutated(*edit),
             SourceFileLoader.get_code,
         )
