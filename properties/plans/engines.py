@@ -46,7 +46,9 @@ SMALL_POSTERIORS = Plan(
 LARGE_POSTERIORS = Plan(sampled=Sample(count=(2, 8, 96), problem=problems("posterior", LARGE)))
 
 _WIDE = [seeded(partial(guards.wide, bits=bits)) for bits in guards.WIDTHS]
-_SHORTCUTS = [seeded(aim) for aim in (guards.long_sums, guards.nearly_symmetric, guards.near_twins)]
+_SHORTCUTS = [
+    seeded(aim) for aim in (guards.frustrated, guards.long_sums, guards.nearly_symmetric, guards.near_twins)
+]
 GUARDS = Plan(
     sampled=[
         *(Sample(count=(8, 12, 150), problem=problem, solvers=TUNED) for problem in _WIDE),

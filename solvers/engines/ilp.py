@@ -14,7 +14,7 @@ import numpy as np
 from ..clock import Clock, OutOfTime
 from ..errors import EngineError
 from ..limits import MEMORY
-from ..models.energy import Energy
+from ..models.energy import Energy, tally
 from ..models.fields import Ints
 from .interface import Cost, Found, Request
 
@@ -22,6 +22,7 @@ Row = tuple[int, ...]
 
 CAPACITY = 2**24
 """HiGHS works to a relative tolerance of about 1e-7."""
+TAKES_RANGES = True
 BYTES_PER_VARIABLE = 4_000
 OPTIONS = {
     "gapRel": 0,
@@ -155,7 +156,7 @@ def _changes(z: Ints, i: int, energy: Energy) -> Ints:
     if energy.sizes is None:
         changed = np.tile(z, (energy.classes, 1))
         changed[:, i] = range(energy.classes)
-        return changed
+        return changed[energy.allowed.allows(tally(changed, energy.classes))]
     others = np.arange(i, min(energy.nodes, i + 200))
     changed = np.tile(z, (len(others), 1))
     changed[:, i], changed[range(len(others)), others] = z[others], z[i]

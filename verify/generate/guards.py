@@ -45,6 +45,14 @@ def wide(random: Random, bits: int) -> Problem:
     return Problem({"task": "dlp", "nodes": n, "edges": edges, "lambda": lam, **fields})
 
 
+def frustrated(random: Random) -> Problem:
+    """A clique with heavy weights of both signs. Each node's costs fit in 32 bits, and their sum may not."""
+    top = int(2 ** random.uniform(21.5, 22.3))
+    pairs = combinations(range(12), 2)
+    edges = [[u, v, random.choice([1, -1]) * random.randrange(top // 2, top)] for u, v in pairs]
+    return Problem(task="bisection", nodes=12, edges=edges)
+
+
 def long_sums(random: Random) -> Problem:
     """A clique that must cut either 25 light edges or one heavy edge, which weighs all but the same.
 
