@@ -31,7 +31,7 @@ FAULTS = [
     *_in(
         "solvers/models/plsbm.py",
         ("ordered-pairs-count-once", "theorem-6", '2 if self.pairs == "ordered" else 1', "1"),
-        ("no-self-pairs", "oracle-scores", "logs(self.gamma) + own", "logs(self.gamma)"),
+        ("no-self-pairs", "oracle-scores", "each(add, logs(priors)[places], own)", "logs(priors)[places]"),
         (
             "wrong-labels-are-not-shared",
             "theorem-6",
