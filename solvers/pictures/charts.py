@@ -2,10 +2,12 @@
 
 A figure has a `title` and `panels`. A panel has a `title`, the axis names `x` and `y`, and `series`; it may
 have `limits` for y, `ticks` (pairs of an x and its text) and `rules` (an `x` or a `y`, and a `name`).
-A series has a `name` and the lists `x` and `y`; it may have an interval, as the lists `low` and `high`.
+A series has a `name` and the lists `x` and `y`; it may have an interval, as the lists `low` and `high`,
+and a `kind`, which chooses its colour and shape.
 """
 
 import math
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -14,38 +16,55 @@ from .marks import colour, legend, line, mark, svg, text
 Data = Mapping[str, Any]
 
 WIDTH, HEIGHT = 290, 220
+_STYLES = (("none", 3.2), ("8 2", 5.2), ("2 4", 2.2), ("9 3 2 3", 4))
+"""The dashes and the radius of the marks, for each line of a panel in turn."""
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, WIDTH - 16, 30, HEIGHT - 42
 
 
 def figure(data: Data) -> str:
     """All the panels in one image."""
-    count = len(data["panels"])
+    count, kinds = len(data["panels"]), _kinds(data)
     columns = count if count <= 3 else min(5, math.ceil(count / 2))
     width, height = WIDTH * columns, 30 + HEIGHT * math.ceil(count / columns)
-    parts = [text(width / 2, 16, data["title"], "bold")]
+    heading = textwrap.wrap(data["title"], width // 8, max_lines=2)
+    parts = [text(width / 2, 36 - 14 * i, words, "bold") for i, words in enumerate(reversed(heading), 1)]
     for i, panel in enumerate(data["panels"]):
         place = f"translate({WIDTH * (i % columns)} {30 + HEIGHT * (i // columns)})"
-        parts += [f'<g transform="{place}">', *_panel(panel, _names(data)), "</g>"]
-    key, key_height = legend(dict(enumerate(_names(data))), height, width)
+        parts += [f'<g transform="{place}">', *_panel(panel, kinds), "</g>"]
+    key, key_height = legend({kind: name for name, kind in kinds.items() if name}, height, width)
     return svg(width, height + key_height, data["title"], parts + key)
 
 
 def panels(data: Data) -> list[str]:
     """An image for each panel, so that a page can reflow them."""
-    images, names = [], _names(data)
+    images, kinds = [], _kinds(data)
     for panel in data["panels"]:
-        kinds = {names.index(series["name"]): series["name"] for series in panel["series"]}
-        key, key_height = legend(
-            kinds if len(names) > 1 and panel["series"][0]["name"] else {}, HEIGHT, WIDTH
-        )
+        names = {kinds[series["name"]]: series["name"] for series in panel["series"] if series["name"]}
+        key, key_height = legend(names if len(kinds) > 1 else {}, HEIGHT, WIDTH)
         title = f"{panel['title']}: {panel['y']} against {panel['x']}"
-        images.append(svg(WIDTH, HEIGHT + key_height, title, _panel(panel, names) + key))
+        images.append(svg(WIDTH, HEIGHT + key_height, title, _panel(panel, kinds) + key))
     return images
 
 
-def _names(data: Data) -> list[str]:
+def table(panel: Data) -> list[list[Any]]:
+    """What a panel plots: a heading, and a row for each x with the y of each series."""
+    columns: dict[str, dict[float, float]] = {}
+    for series in panel["series"]:
+        columns.setdefault(series["name"] or panel["y"], {}).update(
+            zip(series["x"], series["y"], strict=True)
+        )
+    names = dict(panel.get("ticks", ()))
+    places = sorted({x for column in columns.values() for x in column})
+    rows = [[names.get(x, x), *(column.get(x, "") for column in columns.values())] for x in places]
+    return [[panel["x"], *columns], *rows]
+
+
+def _kinds(data: Data) -> dict[str, int]:
     """A series keeps its colour and shape in every panel."""
-    return list(dict.fromkeys(series["name"] for panel in data["panels"] for series in panel["series"]))
+    kinds: dict[str, int] = {}
+    for series in (series for panel in data["panels"] for series in panel["series"]):
+        kinds.setdefault(series["name"], series.get("kind", len(kinds)))
+    return kinds
 
 
 class _Axis:
@@ -69,15 +88,16 @@ class _Axis:
         return [(i * step, _short(i * step)) for i in steps]
 
 
-def _panel(panel: Data, names: list[str]) -> list[str]:
+def _panel(panel: Data, kinds: dict[str, int]) -> list[str]:
     def values(*keys: str) -> list[float]:
         marked = [rule[keys[0]] for rule in panel.get("rules", ()) if keys[0] in rule]
         return marked + [value for series in panel["series"] for key in keys for value in series.get(key, ())]
 
     x = _Axis(values("x"), _LEFT + 6, _RIGHT - 6)
-    y = _Axis(panel.get("limits") or values("y", "low", "high"), _BOTTOM, _TOP)
+    # Limits may cut a band short, but never move a point.
+    y = _Axis([*(panel.get("limits") or values("y", "low", "high")), *values("y")], _BOTTOM, _TOP)
     parts = [
-        text((_LEFT + _RIGHT) / 2 - 12, 12, panel["title"], "bold"),
+        text((_LEFT + _RIGHT) / 2 - 12, 9, panel["title"], "bold"),
         text((_LEFT + _RIGHT) / 2, HEIGHT - 10, panel["x"], "soft"),
         f'<g transform="rotate(-90)">{text(-(_TOP + _BOTTOM) / 2, 9, panel["y"], "soft")}</g>',
     ]
@@ -95,16 +115,20 @@ def _panel(panel: Data, names: list[str]) -> list[str]:
     for rule in panel.get("rules", ()):
         if "x" in rule:
             parts.append(line((x(rule["x"]), _TOP), (x(rule["x"]), _BOTTOM), "line dash"))
-            parts.append(text(x(rule["x"]) + 4, _TOP + 8, rule["name"], "soft start halo"))
+            offset, anchor = (4, "start") if x(rule["x"]) < (_LEFT + _RIGHT) / 2 else (-4, "end")
+            parts.append(text(x(rule["x"]) + offset, _TOP - 8, rule["name"], f"soft {anchor} halo"))
         else:
             parts.append(line((_LEFT, y(rule["y"])), (_RIGHT, y(rule["y"])), "line dash"))
             parts.append(text(_RIGHT, y(rule["y"]) - 8, rule["name"], "soft end halo"))
+    names = list(dict.fromkeys(series["name"] for series in panel["series"]))
     for series in panel["series"]:
-        parts += _series(series, names.index(series["name"]), x, y)
+        parts += _series(series, kinds[series["name"]], names.index(series["name"]), x, y)
     return parts
 
 
-def _series(series: Data, kind: int, x: _Axis, y: _Axis) -> list[str]:
+def _series(series: Data, kind: int, place: int, x: _Axis, y: _Axis) -> list[str]:
+    """Each line of a panel has other dashes, and hollow marks of another size, so that none hides another."""
+
     def points(key: str) -> list[tuple[float, float]]:
         return [(x(a), y(b)) for a, b in zip(series["x"], series.get(key, ()), strict=False) if _known(b)]
 
@@ -114,10 +138,12 @@ def _series(series: Data, kind: int, x: _Axis, y: _Axis) -> list[str]:
     centres, band = points("y"), points("low") + points("high")[::-1]
     paint = f'fill="{colour(kind)}" stroke="{colour(kind)}"'
     width = 1 if len(centres) > 1 else 7  # The interval of a lone point is a bar.
+    dashes, radius = _STYLES[place % len(_STYLES)]
+    stroke = f'stroke-width="1.6" stroke-dasharray="{dashes}"'
     return [
         *([f'<polygon points="{path(band)}" {paint} stroke-width="{width}" opacity=".2"/>'] if band else []),
-        f'<polyline points="{path(centres)}" {paint} fill-opacity="0" stroke-width="1.6"/>',
-        *(mark(a, b, 3 if len(centres) <= 30 else 1.8, kind) for a, b in centres),
+        f'<polyline points="{path(centres)}" {paint} fill-opacity="0" {stroke}/>',
+        *(mark(a, b, radius if len(centres) <= 30 else radius / 2, kind, hollow=True) for a, b in centres),
     ]
 
 

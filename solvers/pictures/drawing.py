@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..models import Graph
 from ..models.fields import exact_text
-from .marks import legend, line, literal, mark, svg, text
+from .marks import circle, legend, line, literal, mark, svg, text
 
 MAX_NODES = 500
 MAX_EDGES = 5_000
@@ -31,10 +31,13 @@ def draw(
     names: Sequence[object] | None = None,
     classes: Sequence[object] | None = None,
     edge_notes: Sequence[object] | None = None,
+    marked: Sequence[int] = (),
+    loops: Sequence[tuple[int, object]] = (),
     title: str = "",
 ) -> str:
     """A node's shape and colour are its class, its tag is its observed label, and cut edges are dashed.
 
+    The `marked` nodes get a ring, and `loops` pairs a node with the note on its self-loop.
     The layout depends on the graph alone, so that drawings of two assignments can be compared.
     """
     require_drawable(graph)
@@ -61,6 +64,11 @@ def draw(
     for u, v in ends:
         cut = None not in (z[u], z[v]) and z[u] != z[v]
         parts.append(line(at[u], at[v], "line dash" if cut else "line", 1.6 if len(ends) <= 30 else 0.7))
+    for node, note in loops:
+        left, top = at[node]
+        left += (radius + 10) * (1 if left > width / 2 else -1)
+        parts += [circle(left, top, 11, "line", 1.6), text(left, top, _clip(note, 3), "soft")]
+    parts += [circle(left, top, radius + 5, "ring", 2.5) for left, top in at[list(marked)]]
     for (u, v), note in zip(ends, () if edge_notes is None else edge_notes, strict=False):
         # Off the middle, where the diagonals of a polygon cross.
         left, top = at[u] + (at[v] - at[u]) * (0.5 if n <= 3 else 0.38)
@@ -74,7 +82,7 @@ def draw(
             parts.append(text(left, top + radius + 10, _clip(name, 18), "halo"))
         if label is not None:
             tag = f"y = {_clip(class_names[label], 12)}"
-            parts.append(text(left, top + (radius + 11) * (1 if low else -1), tag, "halo bold"))
+            parts.append(text(left, top + (radius + 14) * (1 if low else -1), tag, "halo bold"))
         parts.append("</g>")
     shown = {k: f"class {name}" if classes is None else name for k, name in class_names.items() if k in z}
     key, key_height = legend(shown, height, width)

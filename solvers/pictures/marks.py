@@ -7,16 +7,30 @@ from html import escape
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
 _COLOURS = ("#3d9bdc", "#e69f00", "#1fb08a", "#cc79a7", "#e2703a", "#a99be8", "#c4b722", "#9aa3ad")
+BLUE, ORANGE, GREEN, RED = 0, 1, 2, 4
+"""The kinds that have these colours."""
 _CORNERS = ((0, 0), (4, 45), (4, 0), (6, 30), (5, 0), (8, 22.5), (3, 0))
+
+
+def _colours(ink: str, soft: str, rule: str, paper: str, alarm: str) -> str:
+    """Spelled out, since the programs that turn SVG into PDF know no CSS variables."""
+    return (
+        f".lp:root{{background:{paper}}}.lp text{{fill:{ink}}}.lp .soft{{fill:{soft}}}.lp .on{{fill:#0b0e12}}"
+        f".lp .halo{{stroke:{paper}}}.lp .blank{{fill:{paper};stroke:{soft}}}.lp .line{{stroke:{soft}}}"
+        f".lp .grid{{stroke:{rule}}}.lp .ring{{stroke:{alarm}}}"
+    )
+
+
 _STYLE = (
-    ".lp{--ink:#1c2129;--soft:#5b6472;--rule:#dfe2e7;--paper:#fff;font:12px system-ui,sans-serif}"
-    "@media screen and (prefers-color-scheme:dark)"
-    "{.lp{--ink:#e6e9ee;--soft:#a3acba;--rule:#333a45;--paper:#1a1e25}}"
-    ".lp:root{background:var(--paper)}.lp text{fill:var(--ink);text-anchor:middle;dominant-baseline:central}"
-    ".lp .soft{fill:var(--soft)}.lp .start{text-anchor:start}.lp .end{text-anchor:end}"
-    ".lp .halo{paint-order:stroke;stroke:var(--paper);stroke-width:4;stroke-linejoin:round}"
-    ".lp .bold,.lp .on{font-weight:600}.lp .on{fill:#0b0e12}.lp .blank{fill:var(--paper);stroke:var(--soft)}"
-    ".lp .line{fill:none;stroke:var(--soft)}.lp .grid{stroke:var(--rule)}.lp .dash{stroke-dasharray:4 4}"
+    ".lp{font-size:12px;font-family:system-ui,sans-serif}"
+    ".lp text{text-anchor:middle;dominant-baseline:central}"
+    ".lp .start{text-anchor:start}.lp .end{text-anchor:end}.lp .bold,.lp .on{font-weight:600}"
+    ".lp .halo{paint-order:stroke;stroke-width:4;stroke-linejoin:round}"
+    ".lp .line,.lp .ring{fill:none}.lp .dash{stroke-dasharray:4 4}"
+    + _colours("#1c2129", "#5b6472", "#dfe2e7", "#fff", "#b4231c")
+    + "@media screen and (prefers-color-scheme:dark){"
+    + _colours("#e6e9ee", "#a3acba", "#333a45", "#1a1e25", "#ff9088")
+    + "}"
 )
 
 
@@ -47,13 +61,19 @@ def line(start: Iterable[float], end: Iterable[float], style: str = "line", widt
     return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" class="{style}" stroke-width="{width}"/>'
 
 
+def circle(x: float, y: float, radius: float, style: str, width: float) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" class="{style}" stroke-width="{width}"/>'
+
+
 def colour(kind: int) -> str:
     return _COLOURS[kind % len(_COLOURS)]
 
 
-def mark(x: float, y: float, radius: float, kind: int | None) -> str:
+def mark(x: float, y: float, radius: float, kind: int | None, *, hollow: bool = False) -> str:
     """Each kind has a shape as well as a colour; `None` is an empty circle."""
     paint = 'class="blank"' if kind is None else f'fill="{colour(kind)}"'
+    if hollow:
+        paint = f'fill="none" stroke="{colour(kind or 0)}" stroke-width="1.5"'
     corners, turn = _CORNERS[(kind or 0) % len(_CORNERS)]
     if not corners:
         return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {paint}/>'
