@@ -42,8 +42,8 @@ def results():
         "parameters": {"λ": "3/2"},
         "relation": "=",
         "sides": [
-            {"name": "DLP", "text": "{001}", "assignments": [[0, 0, 1]]},
-            {"name": "MAP", "text": "{010}", "assignments": [[0, 1, 0]]},
+            {"name": "DLP", "text": "{001}", "assignments": [[0, 0, 1]], "only": [[0, 0, 1]]},
+            {"name": "MAP", "text": "{010}", "assignments": [[0, 1, 0]], "only": [[0, 1, 0]]},
         ],
         "found_by": "sampled",
         "smallest": True,
@@ -63,12 +63,51 @@ def results():
     return new_results("all claims", "nightly", 7, 0, "lpsbm verify --profile nightly --seed 7") | {
         "started": "2027-01-02T02:17:00+00:00",
         "seconds": 4.0,
+        "programs": "",
         "claims": [
             record("true", proof=proof),
             record("false", **false, fault="misprint", repair=r"Use $2\lambda$."),
             record("without", **false, fault="dropped condition", drops="Condition 2"),
             record("simulated", expected="supported", verdict="supported", simulation=simulation),
         ],
+    }
+
+
+@pytest.fixture
+def library():
+    """A made-up check of a library, which is wrong at a node with a self-loop."""
+    problem = {
+        "task": "harmonic",
+        "nodes": 3,
+        "edges": [[0, 1], [1, 1]],
+        "classes": 2,
+        "labels": [0, None, 1],
+    }
+    finding = {
+        "id": "wrong",
+        "verdict": "wrong",
+        "detail": "node 1 is in class 1",
+        "nodes": [1],
+        "count": 3,
+        "problem": problem,
+        "variant": None,
+        "observed": "[0, 1, 1]",
+        "expected": "[0, 0, 1] " * 40,
+        "observed_classes": [0, 1, 1],
+        "expected_classes": [0, 0, 1],
+        "snippet": "echo '{}' | lpsbm libraries --serve toy",
+        "known": "It counts loops.",
+    }
+    checks = {f"check number {i}": {"cases": 40, "failed": 3 if i == 14 else 0} for i in range(15)}
+    return record("toy", verdict="wrong") | {
+        "subject": "toy",
+        "version": "1.0",
+        "task": "harmonic",
+        "declared": {},
+        "verdicts": {"right": 37, "wrong": 3},
+        "checks": checks,
+        "gaps": None,
+        "findings": [finding],
     }
 
 

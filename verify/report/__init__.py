@@ -44,7 +44,7 @@ def publish(results: Results, out: Path) -> Path:
             out /= PARTIAL
     texts = {
         "results.json": json.dumps(results, indent=1, ensure_ascii=False) + "\n",
-        "junit.xml": summaries.junit(results),
+        "junit.xml": summaries.junit(provenance.runnable(results)),
         "summary.md": summaries.markdown(results),
         "index.html": render(results),
     }

@@ -12,6 +12,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from lpsbm.solvers.files import atomic
+from lpsbm.solvers.pictures import marks
 
 from ..report.summaries import counted, duration
 from .results import GROUPS, Change, Changes, Results, checks
@@ -25,7 +26,8 @@ PLOTTED = 90
 
 _RUN = {"started": str, "profile": str, "seed": int, "seconds": float, "machine": str, "versions": dict}
 _CHECK = {"id": str, "verdict": str, "outcome": str, "cases": int, "seconds": float, "evidence": list}
-_KINDS = ("verdict", "restated", "coverage", "slower", "version", "new", "missing")
+_KINDS = ("source", "verdict", "restated", "coverage", "slower", "version", "new", "missing")
+_COLOURS = {"passed": marks.GREEN, "not finished": marks.ORANGE, "failed": marks.RED, "": marks.BLUE}
 
 
 class History(NamedTuple):
@@ -59,11 +61,12 @@ def load(path: Path) -> Entry:
 def add(folder: Path, run: Results) -> None:
     """Each run has a file of its own, and no file is ever rewritten."""
     name = f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{uuid.uuid4().hex[:6]}.json"
-    atomic.write(folder / name, json.dumps(_record(run) | {"code": run["code"]}) + "\n")
+    atomic.write(folder / name, json.dumps(_record(run)) + "\n")
 
 
 def _record(run: Mapping[str, Any]) -> Entry:
     record: Entry = {"format": FORMAT} | _pick(run, _RUN) | {group: [] for group in GROUPS}
+    record |= _pick({"code": "", "sources": {}} | dict(run), {"code": str, "sources": dict})
     datetime.fromisoformat(record["started"])
     groups = {group: run.get(group, ()) for group in GROUPS}
     # Some stored runs list the cross-checks between engines apart from the other claims.
@@ -172,9 +175,17 @@ def _changes(records: list[Entry], run: Entry, whole: bool) -> Iterator[Change]:
     if whole and last:
         for name in sorted({check["id"] for check in checks(last)} - {check["id"] for check in checks(run)}):
             yield change("missing", name, "was not checked in this run")
+    if records[-1]["code"] not in ("", run["code"]):
+        yield change("source", "The source", _edits(records[-1]["sources"], run["sources"]))
     for name, version in run["versions"].items():
         if (was := records[-1]["versions"].get(name, version)) != version:
             yield change("version", name, f"went from {was} to {version}")
+
+
+def _edits(before: dict[str, str], now: dict[str, str]) -> str:
+    files = sorted(name for name in before | now if before.get(name) != now.get(name)) if before else []
+    more = f" and {len(files) - 5} more" if len(files) > 5 else ""
+    return "differs from the last run's" + (f", in {', '.join(files[:5])}{more}" if files else "")
 
 
 def _state(check: Entry) -> str:
@@ -183,11 +194,11 @@ def _state(check: Entry) -> str:
 
 
 def _trends(records: list[Entry]) -> Entry:
-    x = list(range(len(records)))
-    ticks = [[i, records[i]["started"][5:10]] for i in sorted({0, len(x) // 2, len(x) - 1})]
+    x = list(range(1, len(records) + 1))
+    ticks = [[i + 1, records[i]["started"][5:10]] for i in sorted({0, len(x) // 2, len(x) - 1})]
 
     def panel(title: str, unit: str, lines: dict[str, list[float]]) -> Entry:
-        series = [{"name": name, "x": x, "y": y} for name, y in lines.items()]
+        series = [{"name": name, "x": x, "y": y, "kind": _COLOURS[name]} for name, y in lines.items()]
         limits = [0, 1.1 * max(map(max, lines.values()))]
         return {
             "title": title,

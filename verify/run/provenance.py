@@ -4,14 +4,20 @@ import hashlib
 import os
 import platform
 import re
+import shlex
+import shutil
 import sys
+import sysconfig
 import traceback
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any
+from typing import Any, TypeVar, cast
+
+Results = TypeVar("Results", bound=Mapping[str, Any])
 
 _PACKAGES = ("solvers", "verify", "properties")
 _MESSAGES = ("problems", "message", "detail")
@@ -40,16 +46,23 @@ def versions() -> dict[str, str]:
 
 
 @cache
+def sources() -> dict[str, str]:
+    """A digest of each file of the package's source."""
+    return {
+        f"{package}/{path.relative_to(_root(package)).as_posix()}": digest(path.read_text("utf-8"))
+        for package in _PACKAGES
+        for path in sorted(_root(package).rglob("*.py"))
+    }
+
+
+@cache
 def fingerprint() -> str:
-    """A digest of the package's source."""
-    digest = hashlib.sha256()
-    for package in _PACKAGES:
-        root = _root(package)
-        for path in sorted(root.rglob("*.py")):
-            digest.update(
-                repr((package, path.relative_to(root).as_posix(), path.read_text("utf-8"))).encode()
-            )
-    return digest.hexdigest()[:12]
+    """A digest of the whole source."""
+    return digest(repr(sources()))
+
+
+def digest(text: str, length: int = 12) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
 
 
 @cache
@@ -57,24 +70,53 @@ def _root(package: str) -> Path:
     return Path(str(resources.files(f"lpsbm.{package}")))
 
 
-def anonymous(value: Any, key: str = "") -> Any:
-    """Results as they are shared. An error's own message may name a folder of this machine, or the host."""
+def programs() -> str:
+    """What must stand before `lpsbm` for a shell to find it, such as `.venv/bin/` after `make verify`."""
+    folder = Path(sysconfig.get_path("scripts"))
+    if Path(shutil.which("lpsbm") or "").parent != folder:
+        for name, base in (("", Path.cwd()), ("~/", Path.home())):
+            if folder.is_relative_to(base):
+                return f"{name}{shlex.quote(folder.relative_to(base).as_posix())}/"
+    return ""
+
+
+def runnable(results: Results) -> Results:
+    """The results, with commands that a shell finds."""
+
+    def locate(key: str, text: str) -> str:
+        if key not in ("rerun", "replay", "snippet"):
+            return text
+        return re.sub(
+            r"(^|\| )(?=(lpsbm|pytest) )", lambda start: start[0] + results.get("programs", ""), text
+        )
+
+    return cast(Results, _rewrite(results, locate))
+
+
+def anonymous(results: Results) -> Results:
+    """As they are shared. An error's own message may name a folder of this machine, or the host."""
+    folders, host = _private_folders(), platform.node()
+
+    def hide(key: str, text: str) -> str:
+        # The command that a user gave to `lpsbm check` must still run, so it keeps its paths.
+        if key == "snippet" or (key == "rerun" and text.startswith("lpsbm check ")):
+            return text
+        for folder in folders:
+            text = text.replace(folder, "")
+        if key in _MESSAGES and host:
+            text = re.sub(rf"(?<![\w-]){re.escape(host)}(\.\w[\w.-]*)?(?![\w-])", "<host>", text)
+        return text
+
+    return cast(Results, _rewrite(results, hide))
+
+
+def _rewrite(value: Any, change: Callable[[str, str], str], key: str = "") -> Any:
+    """A copy in which each string, given with the name of its field, is changed."""
     if isinstance(value, dict):
-        return {name: anonymous(item, name) for name, item in value.items()}
+        return {name: _rewrite(item, change, name) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [anonymous(item, key) for item in value]
-    # The command that a user gave to `lpsbm check` must still run, so it keeps its paths.
-    if (
-        not isinstance(value, str)
-        or key == "snippet"
-        or (key == "rerun" and value.startswith("lpsbm check "))
-    ):
-        return value
-    for folder in _private_folders() if os.sep in value else ():
-        value = value.replace(folder, "")
-    if key in _MESSAGES and (host := platform.node()):
-        value = re.sub(rf"(?<![\w-]){re.escape(host)}(\.\w[\w.-]*)?(?![\w-])", "<host>", value)
-    return value
+        return [_rewrite(item, change, key) for item in value]
+    return change(key, value) if isinstance(value, str) else value
 
 
 def _private_folders() -> list[str]:

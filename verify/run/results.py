@@ -190,6 +190,10 @@ class Results(TypedDict):
     rerun: str
     code: str
     """A digest of the package's source."""
+    sources: NotRequired[dict[str, str]]
+    """A digest of each of its files."""
+    programs: NotRequired[str]
+    """The folder of `lpsbm` and `pytest`, if the shell that started the run would not find them."""
     machine: str
     versions: dict[str, str]
     claims: list[Record]
@@ -212,6 +216,8 @@ def new_results(scope: Scope, profile: str, seed: int, started: float, rerun: st
         "seconds": time.time() - started,
         "rerun": rerun,
         "code": provenance.fingerprint(),
+        "sources": provenance.sources(),
+        "programs": provenance.programs(),
         "machine": provenance.machine(),
         "versions": provenance.versions(),
         "claims": [],

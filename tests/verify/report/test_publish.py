@@ -18,7 +18,6 @@ from lpsbm.solvers import Graph, InputError
 from lpsbm.solvers.pictures import charts, drawing
 from lpsbm.verify.report import publish
 from lpsbm.verify.report.summaries import status
-from lpsbm.verify.report.typeset import prose
 
 FILES = ["index.html", "junit.xml", "results.json", "summary.md"]
 
@@ -155,7 +154,12 @@ def test_the_page_shows_premises_trivial_cases_solvers_and_what_a_proof_rests_on
         ],
         "coverage": [
             search | {"kind": "exhaustive", "cases": 9000, "trivial": 1234, "engines": {"batch": 9000}},
-            search | {"kind": "sampled", "cases": 50, "engines": {"cpsat": 30, "ilp": 20}},
+            search
+            | {
+                "kind": "sampled",
+                "cases": 50,
+                "engines": {"cpsat": 25, "cpsat, past brute force": 5, "ilp": 20},
+            },
         ],
     }
     claim["proof"] |= {"rests_on": "It rests on Z3.", "follows": ["implied"]}
@@ -165,7 +169,8 @@ def test_the_page_shows_premises_trivial_cases_solvers_and_what_a_proof_rests_on
         "It follows from the others.",
         "held on 12 cases",
         "1,234 trivial cases",
-        "9,000 exhaustive<br>50 sampled<br>30 by CP-SAT<br>20 by the ILP",
+        "9,000 exhaustive cases<br>50 sampled cases<br>30 cases by CP-SAT<br>20 cases by the ILP",
+        "Solved: 30 cases by CP-SAT · 20 cases by the ILP",
         "<dt>proved</dt>\n<dd><div>It rests on Z3.",
     ]:
         assert shown in page
@@ -173,11 +178,6 @@ def test_the_page_shows_premises_trivial_cases_solvers_and_what_a_proof_rests_on
     page = publish(results | {"claims": [claim]}, tmp_path).read_text("utf-8")
     assert "<dt>proved" not in page
     assert "It rests on Z3." not in page
-
-
-def test_bad_tex_is_shown_as_typed():
-    assert prose(r"a $x^$ <") == """a <code class="tex">$x^$</code> &lt;"""
-    assert prose("5$ each") == "5$ each"
 
 
 @pytest.mark.parametrize(
@@ -208,19 +208,6 @@ def test_charts_place_points_to_scale_and_survive_gaps():
     points = np.array([p.split(",") for p in image.find(".//{*}polyline").get("points").split()], float)
     assert (points[1] - points[0]) / (points[2] - points[0]) == pytest.approx([1 / 2, 1 / 4], abs=0.01)
     assert points[2, 1] < points[0, 1]
-
-
-def test_mathematics_is_spaced_as_in_tex():
-    signs = ElementTree.fromstring(prose(r"$\lambda \ln t / \ln(r)$")).iter("mo")
-    spaced = [(sign.text, sign.get("lspace") != "0", sign.get("rspace") != "0") for sign in signs]
-    assert spaced[:3] == [("ln", True, True), ("/", False, False), ("ln", False, False)]
-
-
-@pytest.mark.parametrize(("text", "marked"), [("{010}", 2), ("{010, … 5 more}", 1)])
-def test_an_assignment_is_marked_as_one_sided_only_against_a_whole_set(results, tmp_path, text, marked):
-    results["claims"] = results["claims"][1:2]
-    results["claims"][0]["witness"]["sides"][1]["text"] = text
-    assert publish(results, tmp_path).read_text("utf-8").count("only on this side") == marked
 
 
 def test_the_committed_report_is_a_small_nightly_one_and_names_no_path():

@@ -1,10 +1,19 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-function filter(facet, name) {
+// The address holds the whole view: the filter in ?only=, and the claim after #.
+function show() {
+  const wanted = new URLSearchParams(location.search).get("only");
+  const tile = all(".tile").find((tile) => tile.dataset.filter === wanted);
+  const facet = tile?.dataset.filter ?? "";
   for (const item of all("[data-facets]")) item.hidden = !!facet && !item.dataset.facets.split(" ").includes(facet);
   for (const group of all("[data-group]")) group.hidden = !!facet && all("[data-facets]", group).every((item) => item.hidden);
   for (const tile of all(".tile")) tile.setAttribute("aria-pressed", tile.dataset.filter === facet);
-  Object.assign(document.getElementById("unfilter"), { hidden: !facet, textContent: `Only ${name} ×` });
+  for (const button of all("#unfilter")) Object.assign(button, { hidden: !facet, textContent: `Only ${tile?.lastChild.textContent} ×` });
+}
+
+function filter(facet, hash = "") {
+  history.replaceState(null, "", location.pathname + (facet ? `?only=${facet}` : "") + hash);
+  show();
 }
 
 async function copy(button) {
@@ -21,20 +30,21 @@ async function copy(button) {
 }
 
 // A link must reach its target even when the filter hides it.
-function reveal(hash) {
-  const target = document.getElementById(decodeURIComponent(hash.slice(1)));
-  if (!target?.closest("[hidden]")) return;
-  filter("");
-  target.scrollIntoView();
+function arrive() {
+  show();
+  // Unlike decodeURIComponent, this never throws.
+  const target = document.getElementById(new URLSearchParams(`id=${location.hash.slice(1)}`).get("id") || null);
+  if (target?.closest("[hidden]")) filter("", location.hash);
+  target?.scrollIntoView();
 }
 
 addEventListener("click", ({ target }) => {
-  const control = target.closest("[data-filter], .copy, a");
+  const control = target.closest("[data-filter], .copy");
   if (control?.matches(".copy")) copy(control);
-  else if (control?.matches("a")) reveal(control.hash);
-  else if (control) filter(control.ariaPressed === "true" ? "" : control.dataset.filter, control.lastChild.textContent);
+  else if (control) filter(control.getAttribute("aria-pressed") === "true" ? "" : control.dataset.filter);
 });
-addEventListener("hashchange", () => reveal(location.hash));
+addEventListener("popstate", arrive);
+arrive();
 
 let unfolded = [];
 addEventListener("beforeprint", () => (unfolded = all("details:not([open])")).forEach((part) => (part.open = true)));
