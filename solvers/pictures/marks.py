@@ -53,7 +53,8 @@ def literal(value: object) -> str:
 
 
 def text(x: float, y: float, value: object, style: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" class="{style}">{literal(value)}</text>'
+    words = literal(value)
+    return words and f'<text x="{x:.1f}" y="{y:.1f}" class="{style}">{words}</text>'
 
 
 def line(start: Iterable[float], end: Iterable[float], style: str = "line", width: float = 1) -> str:

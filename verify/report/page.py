@@ -16,7 +16,12 @@ from ..run import provenance
 from ..run.results import Coverage, Results, checks
 from . import glossary, images, summaries, typeset
 
-_SOLVERS = {"cpsat": "CP-SAT", "ilp": "the ILP", "brute": "brute force"}
+_SOLVERS = {
+    "cpsat": "by CP-SAT",
+    "ilp": "by the ILP",
+    "brute": "by brute force",
+    "certified": "with confirmed certificates",
+}
 
 
 def render(results: Results) -> str:
@@ -80,9 +85,9 @@ def _totals(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
 
 
 def _solvers(searches: Iterable[Coverage]) -> dict[str, int]:
-    """How many cases each solver had a part in, under the name that a reader knows."""
+    """How many cases each solver had a part in, in words that a reader knows."""
     return _totals(
-        {_SOLVERS.get(name := engine.partition(",")[0], name): cases}
+        {_SOLVERS.get(name := engine.partition(",")[0], f"by {name}"): cases}
         for search in searches
         for engine, cases in search["engines"].items()
     )

@@ -158,7 +158,7 @@ def test_the_page_shows_premises_trivial_cases_solvers_and_what_a_proof_rests_on
             | {
                 "kind": "sampled",
                 "cases": 50,
-                "engines": {"cpsat": 25, "cpsat, past brute force": 5, "ilp": 20},
+                "engines": {"cpsat": 25, "cpsat, past brute force": 5, "ilp": 20, "certified": 1},
             },
         ],
     }
@@ -170,6 +170,7 @@ def test_the_page_shows_premises_trivial_cases_solvers_and_what_a_proof_rests_on
         "held on 12 cases",
         "1,234 trivial cases",
         "9,000 exhaustive cases<br>50 sampled cases<br>30 cases by CP-SAT<br>20 cases by the ILP",
+        "<br>1 case with confirmed certificates",
         "Solved: 30 cases by CP-SAT · 20 cases by the ILP",
         "<dt>proved</dt>\n<dd><div>It rests on Z3.",
     ]:
