@@ -124,8 +124,9 @@ class Energy:
         total = self.node_tables[self.node_kinds, assignments].sum(axis=1)
         total += self.edge_tables[self.edge_kinds, assignments[:, u], assignments[:, v]].sum(axis=1)
         if self.pair_table.any():
-            pairs = pair_counts(tally(assignments, self.classes))
-            total += (pairs * self.pair_table).sum(axis=(1, 2))
+            sizes = tally(assignments, self.classes)
+            total += (sizes @ np.triu(self.pair_table, 1) * sizes).sum(axis=1)
+            total += sizes * (sizes - 1) // 2 @ self.pair_table.diagonal()
         return np.asarray(total)
 
 
