@@ -55,7 +55,7 @@ def cost(energy: Energy, within: float, clock: Clock) -> Cost:
     if energy.classes < 3 or variables > 50_000 or degree > 8 or energy.ceiling > CAPACITY:
         return Cost()
     least = (0.02 + 2e-5 * variables) * max(1, degree - 1)
-    return Cost(least * 10 ** max(0.3, degree - 1), least)
+    return Cost(least * 10 ** max(0.3, degree - 1.5), least)
 
 
 def _variables(energy: Energy) -> int:
@@ -201,6 +201,8 @@ class _Solver:
             row = tuple(np.array(highs.getSolution().col_value)[self.columns].argmax(axis=1).tolist())
         if status in (Status.kOptimal, Status.kInfeasible):
             return row, math.inf
+        if status == Status.kTimeLimit and self.clock.left > 0.1:  # Ours stands still for a compiler.
+            return self.solve(ceiling)
         if status not in (Status.kTimeLimit, Status.kInterrupt):
             raise EngineError(f"ilp: HiGHS ended with the status {highs.modelStatusToString(status)}")
         return row, math.floor(max(0, min(info.mip_dual_bound, CAPACITY)) * (1 - 1e-6))

@@ -63,7 +63,7 @@ FAULTS = [
     ),
     *_in(
         "solvers/models/energy.py",
-        ("a-node-pairs-with-itself", "oracle-scores", "sizes * (sizes - 1) // 2", "sizes * (sizes + 1) // 2"),
+        ("a-node-pairs-with-itself", "oracle-scores", "] = sizes * (sizes - 1)", "] = sizes * (sizes + 1)"),
     ),
     *_in(
         "solvers/models/logs.py",

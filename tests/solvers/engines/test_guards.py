@@ -1,5 +1,6 @@
 """Where an engine or a library under it could be wrong silently, and what stops that."""
 
+import select
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from itertools import combinations
 import pytest
 
 from lpsbm.solvers import Bisection, Dlp, Graph, optimum
+from lpsbm.solvers.engines.mincut import library
 
 PATH = Dlp(Graph(4, [(0, 1), (1, 2), (2, 3)]), classes=2, lam=1, labels=[0, None, None, 1], sizes=[2, 2])
 
@@ -58,3 +60,14 @@ def test_a_search_without_end_shows_its_bound_and_obeys_ctrl_c(engine):
     assert progress.startswith(f"{engine}: best ")
     assert "bound" in progress
     assert rest.endswith("interrupted\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the process ends with its one flow")
+def test_the_process_for_a_flow_ends_with_its_parent():
+    parent = "import subprocess, sys; subprocess.run([sys.executable, '-P', sys.argv[1], '4'])"
+    command = [sys.executable, "-c", parent, library.__file__]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(bytes(2**21))  # More than a pipe holds, so the child is reading by now.
+        process.terminate()
+        assert select.select([process.stdout], [], [], 60)[0]
+        assert process.stdout.read() == b""
