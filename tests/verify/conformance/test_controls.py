@@ -1,24 +1,26 @@
 """Junk never passes, whatever is declared. The junk here is written apart from the checker's own."""
 
+import os
 import random
-from functools import cache
-from itertools import combinations, product
+from functools import cache, partial
+from itertools import combinations, product, takewhile
 
 import numpy as np
 import pytest
 
 from lpsbm import solvers
 from lpsbm.verify.conformance import Declaration, Verdict, check, findings, run
-from lpsbm.verify.conformance.judge import CHECKED, judge_class
+from lpsbm.verify.conformance.diagnose.controls import rejects_junk
+from lpsbm.verify.conformance.judge import CHECKED, heuristics, judge_class
+from lpsbm.verify.conformance.subjects.function import Function
 
 SWITCHES = [
     *("heuristic", "renames", "keeps_loops", "adds_loops", "normalised", "centred"),
     *("clipped", "clips", "resets", "random_walk", "symmetric"),
 ]
 STEPS = [{}, {"steps": 1}, {"steps": 1, "start": "zero"}, {"steps": 3, "start": "half"}]
-TASKS = [name for name, task in CHECKED.items() if task.kind in ("optimum", "posterior", "scores", "vote")]
-SAMPLED = 2
-"""Of the thousands of combinations that a linear formula has, so many are tried."""
+LINEAR = [name for name, task in CHECKED.items() if task.kind == "scores"]
+DISCRETE = [name for name, task in CHECKED.items() if task.kind in ("optimum", "posterior", "vote")]
 
 
 def declarations(task):
@@ -67,18 +69,13 @@ def junk(own, task, declared):
     }
 
 
-def cases():
-    for task in TASKS:
-        every = declarations(task)
-        for declared in random.Random(task).sample(every, SAMPLED) if len(every) > 8 else every:
-            yield pytest.param(task, declared, id=f"{task} {' '.join(declared)}")
-
-
 @pytest.fixture
 def _verdicts_only(monkeypatch):
     """No time goes to causes or to shrinking, and the easy problems are drawn once."""
     monkeypatch.setattr(run, "diagnose", lambda *_: lambda _, judgement: judgement)
     monkeypatch.setattr(findings, "SHRINKING", 0)
+    monkeypatch.setattr(run, "baselines", lambda *_: {})
+    monkeypatch.setattr(heuristics, "ATTEMPTS", 200)
     easy, drawn = run.EasyProblems, {}
     monkeypatch.setattr(
         run, "EasyProblems", lambda *key: drawn.get(repr(key)) or drawn.setdefault(repr(key), easy(*key))
@@ -86,7 +83,10 @@ def _verdicts_only(monkeypatch):
 
 
 @pytest.mark.usefixtures("_verdicts_only")
-@pytest.mark.parametrize(("task", "declared"), list(cases()))
+@pytest.mark.parametrize(
+    ("task", "declared"),
+    [pytest.param(task, d, id=" ".join([task, *d])) for task in DISCRETE for d in declarations(task)],
+)
 def test_junk_fails_under_any_declaration(own, task, declared, monkeypatch):
     programs, options = junk(own, task, declared), {"cases": 12, **declared}
     with monkeypatch.context() as patch:  # Most junk fails without the controls, which take time.
@@ -99,13 +99,38 @@ def test_junk_fails_under_any_declaration(own, task, declared, monkeypatch):
             break
 
 
+@pytest.mark.parametrize("task", LINEAR)
+def test_where_junk_passes_a_formula_so_does_a_control(own, task):
+    """So the check would put more problems, or refuse. LPSBM_EVERY_DECLARATION=1 tries all 6,000 or so."""
+    kind, every = judge_class(task), declarations(task)
+    problems = list(kind.problems(Declaration(task, max_nodes=6), 14, 0))[::-1]
+    for options in every if os.environ.get("LPSBM_EVERY_DECLARATION") else random.Random(0).sample(every, 25):
+        declared = Declaration(task, **options)
+        judging = partial(kind, declared=declared)
+        for name, program in junk(own, task, options).items():
+            answers = (judging(p).answer(Function(program).ask(p, 60)) for p in problems)
+            passed = list(
+                takewhile(lambda answer, judging=judging: judging(answer.problem).accepts(answer), answers)
+            )
+            assert len(passed) < len(problems) or not rejects_junk(judging, declared, passed), (name, options)
+
+
+@pytest.mark.usefixtures("_verdicts_only")
+@pytest.mark.parametrize("task", [name for name in CHECKED if name not in LINEAR + DISCRETE])
+def test_every_other_task_has_controls_too(task):
+    kind = judge_class(task)
+    outcome = check(lambda p: kind(p, Declaration(task)).junk(random.Random(1))["random"], task, cases=4)
+    assert outcome.findings
+    assert ("random" in outcome.controls, outcome.survivor) == (True, "")
+
+
 @pytest.mark.parametrize(
     ("task", "declared", "passing"),
     [
         ("harmonic", {"steps": 1, "start": "zero", "normalised": True, "max_nodes": 5}, "constant"),
         ("harmonic", {"tolerance": 0.99, "max_nodes": 5}, "constant"),
         ("lp", {"fixed": {"lambda": 0}, "max_nodes": 5}, "blind to the edges"),
-        ("bisection", {"max_nodes": 2}, "constant"),
+        ("bisection", {"max_nodes": 2, "without": ["weights"]}, "constant"),
         ("lsbm_posterior", {"without": ["labels", "sizes"], "max_nodes": 4}, "constant"),
     ],
 )
