@@ -23,7 +23,8 @@ HEAD = 20
 SAMPLE = 200
 """The rows from which a table's form is judged."""
 
-_COMMENT = re.compile(r"\n[ \t]*+((?:[#%]|```)[^\n]*|[|: ]*+---[-|: ]*+$)", re.M)  # Markdown's too.
+_COMMENT = re.compile(r"\n[ \t]*+((?:[#%]|```)[^\n]*|[|: ]*+---[-|: ]*+$|sep=.$)", re.M)
+"""Markdown's fences and rules, and Excel's line that names the delimiter, count as comments."""
 _TRAILING = re.compile(r' # [^\n"#]*+$', re.M)
 _TRAILING_IN_CELL = re.compile(r'(?:\t|(?<=\d) +)# [^\n"#]*+$', re.M)  # "Room # 5" is a name.
 _UNTABBED = re.compile(r'^[^\t\n" ]++ [^\t\n"]*+$', re.M)
@@ -167,7 +168,7 @@ def is_numeric(cells: Sequence[str]) -> bool:
 
 def _without_comments(text: str) -> tuple[str, list[tuple[int, str]]]:
     """The text with each comment's line left empty, and the comments by line."""
-    last = max(map(text.rfind, ["#", "%", "`", "---"]))
+    last = max(map(text.rfind, ["#", "%", "`", "---", "sep="]))
     if last < 0:
         return text, []
     end = text.find("\n", last) + 1 or len(text)

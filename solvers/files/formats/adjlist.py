@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ..listing import Listing
 from ..tables import Table
+from ..text import alike
 from . import edgelist
 from .readings import Fit, Layout, Reading
 
@@ -46,4 +47,4 @@ def _read(table: Table) -> Listing:
     table.refuse(table.cells[:, 0] == 0, "it has neighbours but no node")
     heads = table.cells[:, [0, 0]]
     nodes, ends = edgelist.numbered_ends(table, np.concatenate([heads, _pairs(table)]))
-    return Listing(nodes, ends[len(heads) :])
+    return Listing(nodes, ends[len(heads) :], notes=alike(nodes, "nodes"))

@@ -75,10 +75,14 @@ _KNOWN = [
     ),
     Foreign(
         "DOT",
-        "convert it with Graphviz: gv2gml FILE > new.gml",
+        "convert it with Graphviz: gv2gml FILE > new.gml, and read that with --names name",
         opening=r"(?i)(\s*+(//|#).*+|\s*+/\*(?s:.*?)\*/)*+\s*(strict\s+)?(di)?graph\b[^\n{]*+\s*\{(?![}'])",
     ),
-    Foreign("UCINET DL", _igraph("Read_DL"), opening=r"(?i)\s*dl[\s,]+(n[rcm]?\s*=|format\s*=)"),
+    Foreign(
+        "UCINET DL",
+        "start with the lines 'dl n=...' and 'format=...', then " + _igraph("Read_DL"),
+        opening=r"(?i)\s*dl[\s,]+(n[rcm]?\s*=|format\s*=)",
+    ),
     Foreign(
         "a multiline adjacency list",
         _networkx("nx.read_multiline_adjlist(FILE)"),

@@ -193,6 +193,8 @@ def _read_two_mode(table: Table, start: int, above: list[str]) -> Listing:
         body.refuse(~entries.all(axis=1), "it has fewer cells than other lines")
     if not all(side + top):
         raise InputError("a row or a column has no name")
+    if totals := {"Total", "total", "TOTAL", "Sum", "All"}.intersection(side[-1:] + top[-1:]):
+        raise InputError(f"{quote(min(totals))} may hold sums; remove it, or rename it if it is a node")
     shared = set(side) & set(top)
     if not is_numeric(list(shared)):
         raise InputError(
@@ -228,10 +230,13 @@ def _heads_edges(header: list[str]) -> bool:
 
 
 def _first_numbers(table: Table) -> int:
-    """The first row that has only entries after its first cell, which the row above names if it is alone."""
+    """The first row of entries. A full one may have a stray word, and a blank one is named above."""
     rows = table.sample[:HEAD]
-    for i, row in enumerate(rows):
-        if _are_entries(row[1:]) and (row[1:] or (i and row[0] in rows[i - 1][1:])):
+    for i, (name, *rest) in enumerate(rows):
+        words = sum(not _are_entries([cell]) for cell in rest)
+        if 2 * words < len(rest) and (not words or len(rest) == table.width - 1):
+            return i
+        if not rest and i and name in rows[i - 1][1:]:
             return i
     return 0
 

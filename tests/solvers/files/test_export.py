@@ -7,6 +7,7 @@ import subprocess
 from fractions import Fraction
 from itertools import combinations
 
+import highspy
 import pulp
 import pytest
 
@@ -42,17 +43,34 @@ def problem(task, seed):
     )
 
 
+def by_highs(path):
+    """The minimum, and the variables that are 1."""
+    highs = highspy.Highs()
+    highs.silent()
+    highs.setOptionValue("mip_rel_gap", 0.0)
+    assert highs.readModel(str(path)) == highspy.HighsStatus.kOk
+    highs.run()
+    if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
+        return None, []
+    assert highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    values = zip(highs.getLp().col_names_, highs.getSolution().col_value, strict=True)
+    return highs.getObjectiveValue(), [name for name, value in values if value > 0.5]
+
+
+def by_cbc(path):
+    solution, cbc = path.with_suffix(".sol"), pulp.PULP_CBC_CMD.pulp_cbc_path
+    subprocess.run([cbc, path, "solve", "solu", solution], capture_output=True, check=True)
+    verdict, rest = solution.read_text().split("\n", 1)
+    return float(verdict.split()[-1]) if "Optimal" in verdict else None, re.findall(r"(\w+) +1 ", rest)
+
+
+def classes(ones):
+    pairs = sorted(tuple(map(int, name.split("_")[1:])) for name in ones if name.startswith("x_"))
+    return [k for _, k in pairs]
+
+
 def minimum(path):
-    if path.suffix == ".mps":  # CBC, which reads the file itself.
-        solution, cbc = path.with_suffix(".sol"), pulp.PULP_CBC_CMD.pulp_cbc_path
-        subprocess.run([cbc, path, "solve", "solu", solution], capture_output=True, check=True)
-        verdict = solution.read_text().splitlines()[0].split()
-        return float(verdict[-1]) if verdict[0] == "Optimal" else None
-    model = pytest.importorskip("pyscipopt").Model()
-    model.hideOutput()
-    model.readProblem(str(path))
-    model.optimize()
-    return model.getObjVal() if model.getStatus() == "optimal" else None
+    return by_highs(path)[0]
 
 
 @pytest.mark.parametrize("suffix", ["lp", "mps"])
@@ -83,33 +101,27 @@ def test_only_integer_programs_export(lpsbm, save, folder):
     assert (run.code, (folder / "lp.lp").exists()) == (2, False)
 
 
+@pytest.mark.parametrize("solver", [by_highs, by_cbc])
+@pytest.mark.parametrize("suffix", ["lp", "mps"])
 @pytest.mark.parametrize("size", ["1e-12", "1e-7", "1e15", "1e40"])
 @pytest.mark.parametrize("task", ["dlp", "bisection"])
-def test_tiny_and_huge_costs_keep_their_optimum(folder, task, size):
-    for seed in range(2):
-        rng = random.Random(seed)
-        pairs = [pair for pair in combinations(range(10), 2) if rng.random() < 0.5]
-        edges = [(*pair, rng.randint(1, 99) * Fraction(size)) for pair in pairs]
-        best = bisection(edges) if task == "bisection" else dlp(edges, classes=2, lam=-1)
-        exponent = export(best.answer.model, out := folder / "scaled.mps")
-        assert exponent
-        assert f"times 1e{exponent};" in out.read_text()
-        value, chosen = solved(out)
-        assert value == pytest.approx(float(best.value) * 10.0**exponent)
-        assert best.is_optimal([chosen[i] for i in range(10)])
+def test_tiny_and_huge_costs_keep_their_optimum(folder, task, size, suffix, solver):
+    rng = random.Random(size)
+    pairs = [pair for pair in combinations(range(8), 2) if rng.random() < 0.6]
+    edges = [(*pair, rng.randint(1, 99) * Fraction(size)) for pair in pairs]
+    best = bisection(edges) if task == "bisection" else dlp(edges, classes=2, lam=-1)
+    exponent = export(best.answer.model, out := folder / f"scaled.{suffix}")
+    assert exponent
+    assert f"times 1e{exponent};" in out.read_text()
+    value, ones = solver(out)
+    assert value == pytest.approx(float(best.value) * 10.0**exponent)
+    assert best.is_optimal(classes(ones))
 
 
-def test_probabilities_that_barely_differ_keep_their_optimum(folder):
+@pytest.mark.parametrize("solver", [by_highs, by_cbc])
+def test_probabilities_that_barely_differ_keep_their_optimum(folder, solver):
     edges = [pair for pair in combinations(range(8), 2) if sum(pair) % 3]
     pi = [["0.50000001", "0.5"], ["0.5", "0.50000001"]]
     best = plsbm_map(edges, pi=pi, gamma=[0.5, 0.5], pairs="unordered", sizes=[4, 4])
     export(best.answer.model, out := folder / "close.mps")
-    chosen = solved(out)[1]
-    assert best.is_optimal([chosen[i] for i in range(8)])
-
-
-def solved(path):
-    """CBC's minimum, and each node's class."""
-    value = minimum(path)
-    ones = re.findall(r"x_(\d+)_(\d+) +1 ", path.with_suffix(".sol").read_text())
-    return value, {int(node): int(k) for node, k in ones}
+    assert best.is_optimal(classes(solver(out)[1]))

@@ -171,12 +171,32 @@ def test_names_stay_as_typed(load, text, nodes):
         (",a,b,c\na,0,NA,1\nb,1,0,0\nc,1,0,0\n", "line 2: expected a number, or 0 for no edge"),
         (",a,b,c,d\na,0,1,1,2\nb,1,0,0,3\nc,1,0,0,4\n", "adjacency matrix, but .* differ in 'd'"),
         (",a,b,c,club\na,0,1,1,x\nb,1,0,0,y\nc,1,0,0,x\n", "adjacency matrix, but .* differ in 'club'"),
+        (",a,b,c\na,#REF!,1,1\nb,1,0,0\nc,1,0,0\n", "line 2: expected a number.*#REF!"),
         ("\t1\n1\t2\n2\t3\n", "line 1: an edge needs two nodes"),
     ],
 )
 def test_a_doubt_names_its_cause_and_line(load, text, message):
     with pytest.raises(InputError, match=f"graph.txt: .*{message}"):
         load(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",x,y,z\nAnn,1,0,ca. 2\nBob,0,1,1\nCy,1,1,0\n", "line 2: expected a number"),
+        (",x,y\nAnn,1,0\nBob,1,1\nTotal,2,1\n", "'Total' may hold sums"),
+        (",x,y,All\nAnn,1,0,1\nBob,1,1,2\n", "'All' may hold sums"),
+    ],
+)
+def test_a_two_mode_table_loses_and_gains_no_row(load, text, message):
+    with pytest.raises(InputError, match=message):
+        load(text, format="twomode")
+
+
+def test_an_adjacency_list_from_a_spreadsheet(load):
+    found = load("sep=,\nAnn,Bob,Cy\nBob,CY,\n", format="adjlist")
+    assert found.nodes == ["Ann", "Bob", "Cy", "CY"]
+    assert "'Cy' and 'CY'" in found.notes[0]
 
 
 @pytest.mark.parametrize("top", ["Von,Nach\n", "Freunde\nVon,Nach\n", "Welle,2\n\nVon,Nach\n"])
