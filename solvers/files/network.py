@@ -84,9 +84,8 @@ def simplify(
         raise InputError(f"repeats: expected one of {', '.join(get_args(Repeats))}; got {quote(repeats)}")
     nodes, notes = _count(len(listing.nodes)), list(listing.notes)
     weight_column, label_column = _choose(listing, weight, edge_labels)
-    if unused := [
-        name for name in listing.edge_columns if name not in (weight_column, label_column, listing.relations)
-    ]:
+    used = (weight_column, label_column, listing.relations)
+    if unused := [name for name in listing.edge_columns if name not in used]:
         notes.append(f"edge attributes not used: {some(unused)}; see --weight")
 
     groups = _Groups(listing)
@@ -94,11 +93,9 @@ def simplify(
     if weight_column is not None:
         numerators, denominator = exact(_weights(listing, weight_column, notes), listing.where)
         numerators = summable(numerators)
-        if repeats is None and (clash := groups.clash(numerators)):
-            raise InputError(
-                groups.describe(clash, "weights", [Fraction(int(numerators[e]), denominator) for e in clash])
-                + f"; say how to merge them with {option('repeats')}: sum, min, max or first"
-            )
+        if repeats is None:
+            advice = f"say how to merge them with {option('repeats')}: sum, min, max or first"
+            groups.require_same(numerators, "weights", advice, lambda x: Fraction(x, denominator))
         numerators = groups.merge(numerators, repeats)
     elif repeats == "sum" and weight is not None:
         weight_column, numerators = "number of repeats", groups.merge(np.ones(len(listing.ends), int), "sum")
@@ -106,11 +103,8 @@ def simplify(
         given = np.fromiter(listing.edge_columns[label_column], object, len(listing.ends))
         if (missing := groups.order[np.equal(given[groups.order], np.array(None))]).size:
             raise InputError(f"{listing.where(missing.min())}: its {quote(label_column)} is missing")
-        if repeats != "first" and (clash := groups.clash(given)):
-            raise InputError(
-                groups.describe(clash, "labels", given[clash].tolist())
-                + f"; {option('repeats', 'first')} keeps the first"
-            )
+        if repeats != "first":
+            groups.require_same(given, "labels", f"{option('repeats', 'first')} keeps the first")
         labels = groups.merge(given, "first").tolist()
         notes += alike(list(dict.fromkeys(labels)), "edge labels")
 
@@ -151,18 +145,15 @@ class _Groups:
         reducer: Any = {"sum": np.add, "min": np.minimum, "max": np.maximum}[how]
         return np.asarray(reducer.reduceat(values[self.order], starts))
 
-    def clash(self, values: NDArray[Any]) -> list[int]:
-        """Two listings of one pair whose values differ, if there are any."""
+    def require_same(self, values: NDArray[Any], what: str, advice: str, show: Any = lambda x: x) -> None:
+        """An error if two listings of one pair have different values."""
         later: Ints = (~self.new).nonzero()[0]
         differ = later[values[self.order[later]] != values[self.order[later - 1]]]
-        return sorted(self.order[differ[0] - 1 : differ[0] + 1].tolist()) if len(differ) else []
-
-    def describe(self, clash: list[int], what: str, values: Sequence[object]) -> str:
-        lines = self.listing.lines
-        place = "" if lines is None else "lines {} and {}: ".format(*lines[clash])
-        return (
-            f"{place}the pair {self.listing.pair(clash[0])} is listed with different {what} ({some(values)})"
-        )
+        if len(differ):
+            clash, lines = np.sort(self.order[differ[0] - 1 : differ[0] + 1]), self.listing.lines
+            place = "" if lines is None else "lines {} and {}: ".format(*lines[clash])
+            pair, both = self.listing.pair(clash[0]), some(map(show, values[clash].tolist()))
+            raise InputError(f"{place}the pair {pair} is listed with different {what} ({both}); {advice}")
 
 
 def _count(nodes: int) -> int:
@@ -182,9 +173,7 @@ def _choose(listing: Listing, weight: str | None, edge_labels: str | bool) -> tu
         labels = find(columns, edge_labels, what)
     if weight is None:
         return None, labels
-    weights = (
-        (lookup(columns, weight) or listing.values) if weight == "weight" else find(columns, weight, what)
-    )
+    weights = find(columns, weight, what) if weight != "weight" else lookup(columns, weight) or listing.values
     return None if weights == labels else weights, labels
 
 

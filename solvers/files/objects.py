@@ -71,13 +71,7 @@ def of_matrix(matrix: Any, names: Sequence[Hashable] | None) -> Listing:
         u, v, values = (column[u <= v] for column in (u, v, values))
     columns = {} if values.dtype == bool else {"weight": _plain(values)}
     ends = np.array([u, v], np.int64).T
-    return Listing(
-        range(n) if names is None else names,
-        ends,
-        columns,
-        arcs=0 if symmetric else len(u),
-        values="weight" if columns else None,
-    )
+    return Listing(range(n) if names is None else names, ends, columns, arcs=0 if symmetric else len(u))
 
 
 def _plain(values: NDArray[Any]) -> list[Any]:
@@ -153,8 +147,7 @@ def _edges(edges: Any, nodes: Sequence[Hashable] | None) -> Listing:
         raise InputError(f"graph: a node's name must be hashable: {error}") from None
     if 3 in widths:
         thirds = [row[2] if len(row) == 3 else None for row in rows]
+        found.edge_columns = {"weight": thirds}
         if dict in set(map(type, thirds)):
             found.edge_columns = Attributes([x if isinstance(x, dict) else {"weight": x} for x in thirds])
-        else:
-            found.edge_columns, found.values = {"weight": thirds}, "weight"
     return found

@@ -104,9 +104,8 @@ def _name(listing: Listing, names: str | None) -> None:
     columns = listing.node_columns
     if names == "id":
         return
-    attribute = (
-        lookup(columns, listing.named_by or "") if names is None else find(columns, names, "node attribute")
-    )
+    usual = lookup(columns, listing.named_by or "")
+    attribute = usual if names is None else find(columns, names, "node attribute")
     if attribute is None:
         return
     values = columns[attribute]

@@ -93,10 +93,7 @@ def options(**values: object) -> str:
 
 
 def alike(names: Sequence[object], what: str) -> list[str]:
-    """A note on two names that differ only in case or spacing, or as 7, 007 and 7.0 do.
-
-    Long lists are not searched.
-    """
+    """A note on two names in a short list that differ only in case or spacing, or as 7, 007 and 7.0 do."""
     seen: dict[object, object] = {}
     for name in names if len(names) <= 10_000 else ():
         text = "".join(normalize("NFKC", str(name)).casefold().split()).removesuffix(".")

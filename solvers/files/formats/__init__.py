@@ -15,18 +15,6 @@ from ..text import COMPRESSED, FilePath, contents, decode, require_text
 from . import foreign, plain
 from .readings import Layout
 
-_MODULES = {
-    "gml": "gml",
-    "graphml": "markup",
-    "gexf": "markup",
-    "mtx": "matrixmarket",
-    "pajek": "pajek",
-    "dimacs": "dimacs",
-    "metis": "metis",
-    "npz": "npz",
-}
-FORMATS = list(dict.fromkeys([*plain.FORMATS, *_MODULES]))
-
 _OPENINGS = {
     "npz": r"(?s)PK\x03\x04.{26}(indices|indptr|format|shape|data|row|col|coords|offsets)\.npy",
     "graphml": r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(graphml|gexf)\b)",
@@ -36,6 +24,9 @@ _OPENINGS = {
     "adjlist": r"#.*\n# GMT .*\n# ",  # As networkx writes it.
     "dimacs": r"(\s*+[c#%].*+)*+\s*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s",
 }
+_MODULES = {"graphml": "markup", "gexf": "markup", "mtx": "matrixmarket"}
+"""Any other reader's module has the name of its format."""
+FORMATS = sorted({*plain.FORMATS, *_OPENINGS, *_MODULES, "metis"})
 
 
 def listing(path: FilePath, format: str | None, layout: Layout) -> Listing:
@@ -45,22 +36,18 @@ def listing(path: FilePath, format: str | None, layout: Layout) -> Listing:
     text = decode(data)
     suffixes = [suffix for suffix in Path(str(path).lower()).suffixes if suffix not in COMPRESSED]
     suffix = "".join(suffixes[-1:])
-    name = format or next((name for name, start in _OPENINGS.items() if _opens(text, start)), None)
-    if format is None and name != "npz":
-        foreign.refuse(data, text, suffix if name is None else "")
+    opened = (name for name, opening in _OPENINGS.items() if re.match(opening, text[:65536], re.IGNORECASE))
+    name = format or next(opened, None)
     if name != "npz":
+        if format is None:
+            foreign.refuse(data, text, suffix if name is None else "")
         require_text(text)
-    if name is None or name not in _MODULES:
+    if name is None or name in plain.FORMATS:
         del data
         return plain.read(text, name, layout, named_metis=suffix in (".graph", ".metis"))
     if layout != Layout():
         raise InputError(f"a header, a delimiter and ends belong to tables, but this file is read as {name}")
-    # XML declares its own encoding.
-    source = data if _MODULES[name] in ("markup", "npz") else text
+    source = data if name in ("graphml", "gexf", "npz") else text  # XML declares its own encoding.
     del data, text
-    found: Listing = import_module(f"{__name__}.{_MODULES[name]}").read(source)
+    found: Listing = import_module(f"{__name__}.{_MODULES.get(name, name)}").read(source)
     return found
-
-
-def _opens(text: str, pattern: str) -> bool:
-    return re.match(pattern, text[:65536], re.IGNORECASE) is not None

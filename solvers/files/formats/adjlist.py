@@ -13,16 +13,9 @@ from .readings import Fit, Layout, Reading
 def readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
     if not asked and (layout.header is not None or not _resembles(table)):
         return []
-    fit = Fit.WHOLE if asked else Fit.POSSIBLE
+    what = "an adjacency list, with a node and its neighbours on each line"
     body = table[1:] if layout.header else table
-    return [
-        Reading(
-            "an adjacency list, with a node and its neighbours on each line",
-            {"format": "adjlist"},
-            fit,
-            lambda: _read(body),
-        )
-    ]
+    return [Reading(what, {"format": "adjlist"}, Fit.WHOLE if asked else Fit.POSSIBLE, lambda: _read(body))]
 
 
 def _resembles(table: Table) -> bool:

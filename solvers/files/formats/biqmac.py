@@ -46,10 +46,5 @@ def _read(table: Table) -> Listing:
         raise InputError(f"line {line}: expected the numbers of nodes and edges")
     n = numbered.node_count(counts[0], line)
     numbered.expect(len(body), counts[1], "edges", line)
-    body.refuse(body.cells[:, 3:].any(axis=1), "expected two nodes and at most a weight")
-    (zero,) = (body.texts == "0").nonzero()
-    first = 0 if np.isin(body.cells[:, :2], zero).any() else 1
-    found = Listing(numbered.Names(n, first), numbered.ends(body, n, first), lines=body.lines)
-    if 2 in body.filled:
-        found.edge_columns = {"weight": body.numbers(body.cells[:, 2])}
-    return found
+    has_zero = np.isin(body.cells[:, :2], np.flatnonzero(body.texts == "0")).any()
+    return numbered.edges(body, n, first=0 if has_zero else 1)

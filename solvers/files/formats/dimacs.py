@@ -22,12 +22,9 @@ def read(text: str) -> Listing:
     text = text[: problem.start()] + text[problem.end() :]
     text, described = re.subn(r"(?m)^[ \t]*n[ \t].*", "", text)
     text, arcs = re.subn(r"(?m)^[ \t]*a[ \t]", "", text)
-    table = tables.parse(re.sub(r"(?m)^[ \t]*(c.*|e[ \t])", "", text), "space")
-    table.refuse(table.cells[:, 3:].any(axis=1), "expected two nodes and at most a weight")
-    ends = numbered.ends(table, n)
+    found = numbered.edges(tables.parse(re.sub(r"(?m)^[ \t]*(c.*|e[ \t])", "", text), "space"), n)
     # Published files count an edge that they list both ways once or twice.
-    if str(len(ends)) != problem[3]:
-        numbered.expect(len(np.unique(np.sort(ends), axis=0)), problem[3], "edges", line)
-    columns = {"weight": table.column(2)} if 2 in table.filled else {}
-    notes = ["the lines that describe nodes are not used"] if described else []
-    return Listing(numbered.Names(n), ends, columns, arcs=arcs, lines=table.lines, notes=notes)
+    if str(len(found.ends)) != problem[3]:
+        numbered.expect(len(np.unique(np.sort(found.ends), axis=0)), problem[3], "edges", line)
+    found.arcs, found.notes = arcs, ["the lines that describe nodes are not used"] if described else []
+    return found

@@ -132,12 +132,11 @@ def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
     if any(word(names[j]) == "weight" for j in pair if names[j:]):
         raise InputError("its header has a weight where a node should be; call the ends source and target")
     codes = body.cells[:, pair]
-    if not codes.all():
-        body.refuse(
-            ~codes.all(axis=1),
-            "an edge needs two nodes; a loop such as 'a a' declares an isolated node, "
-            f"and {option('delimiter')} sets what parts the cells",
-        )
+    body.refuse(
+        (codes[:, 0] == 0) | (codes[:, 1] == 0),
+        "an edge needs two nodes; a loop such as 'a a' declares an isolated node, "
+        f"and {option('delimiter')} sets what parts the cells",
+    )
     nodes, ends = numbered_ends(body, codes)
     if konect and konect[1] == "bip":  # Each side is numbered on its own.
         (rows, u), (others, v) = (np.unique(column, return_inverse=True) for column in ends.T)
@@ -172,8 +171,8 @@ def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Int
     names = body.texts[used].tolist()
     joined = "".join(names)
     if "\n" in joined:
-        line = body.lines[np.isin(body.cells, used[["\n" in name for name in names]]).any(axis=1).argmax()]
-        raise InputError(f"line {line}: a name runs over the end of the line; is a quote left open?")
+        rows = np.isin(body.cells, used[["\n" in name for name in names]]).any(axis=1)
+        body.refuse(rows, "a name runs over the end of the line; is a quote left open?")
     if joined.isascii() and joined.isdigit() and max(map(len, names)) < 19:
         keys = np.fromiter(map(int, names), np.int64)
     else:

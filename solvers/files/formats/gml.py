@@ -41,7 +41,7 @@ def _parse(text: str) -> dict[Any, Any]:
         if kind in ("bare", "text"):
             value = item[kind]
             if "&" in value:
-                value = _REFERENCE.sub(_character, value)
+                value = _REFERENCE.sub(lambda reference: unescape(reference[0]), value)
             if record.setdefault(key, value) != value:
                 if key in ("id", "source", "target", "weight", "value"):
                     raise InputError(f"{line_at(text, item.end())}: {key} is given twice")
@@ -52,9 +52,7 @@ def _parse(text: str) -> dict[Any, Any]:
             if len(around) <= 2:
                 around[-1].setdefault((key,), []).append(record)
             elif len(around) > MAX_NESTING:
-                raise InputError(
-                    f"{line_at(text, item.end())}: lists may be nested at most {MAX_NESTING} deep"
-                )
+                raise InputError(f"{line_at(text, item.end())}: lists are nested at most {MAX_NESTING} deep")
         elif kind == "close" and around:
             record = around.pop()
         elif kind:
@@ -64,7 +62,3 @@ def _parse(text: str) -> dict[Any, Any]:
     if around:
         raise InputError("the file ends inside a list: a ] is missing, or the file was cut short")
     return record
-
-
-def _character(reference: re.Match[str]) -> str:
-    return unescape(reference[0])

@@ -197,9 +197,7 @@ def _read_two_mode(table: Table, start: int, above: list[str]) -> Listing:
         raise InputError(f"{quote(min(totals))} may hold sums; remove it, or rename it if it is a node")
     shared = set(side) & set(top)
     if not is_numeric(list(shared)):
-        raise InputError(
-            f"{quote(min(shared))} names a row and a column, but the rows and the columns differ"
-        )
+        raise InputError(f"{quote(min(shared))} names a row and a column, but the two modes share no node")
     rows = side if side and not shared else [f"row {name}" for name in side or range(1, m + 1)]
     numbers = top or range(1, entries.shape[1] + 1)
     columns = top if top and not shared else [f"column {name}" for name in numbers]
@@ -216,10 +214,9 @@ def _listing(grid: _Grid, entries: NDArray[np.int32], names: Sequence[str]) -> L
     for code in np.unique(entries):
         text = body.texts[code]
         is_edge[code] = not _is_zero(text)
-        if is_edge[code] and (text in MISSING or not _are_entries([text])):
-            body.refuse(
-                (entries == code).any(axis=1), f"expected a number, or 0 for no edge; got {quote(text)}"
-            )
+        if text in MISSING or not _are_entries([text]):
+            rows = (entries == code).any(axis=1)
+            body.refuse(rows, f"expected a number, or 0 for no edge; got {quote(text)}")
     u, v = is_edge[entries].nonzero()
     weights = [_TRUTHS.get(text.lower(), text) for text in body.numbers(entries[u, v])]
     return Listing(names, np.column_stack([u, v]), {"weight": weights}, lines=body.lines[u], notes=grid.notes)

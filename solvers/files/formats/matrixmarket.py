@@ -34,14 +34,9 @@ def read(text: str) -> Listing:
     size, line, body = table.sample[0], int(table.lines[0]), table[1:]
     n = numbered.node_count(size[0], line)
     if numbered.node_count(size[1], line) != n:
-        raise InputError(
-            f"line {line}: an adjacency matrix is square, but this one is {size[0]} by {size[1]}"
-        )
+        raise InputError(f"line {line}: an adjacency matrix is square, not {size[0]} by {size[1]}")
     width = 1 if dense else 2 if pattern else 3
-    if (wrong := np.count_nonzero(body.cells, axis=1) != width).any():
-        raise InputError(
-            f"line {body.lines[wrong.argmax()]}: expected {width} numbers, as the first line says"
-        )
+    body.refuse(np.count_nonzero(body.cells, axis=1) != width, f"expected {width} numbers, as line 1 says")
     if dense:
         diagonal = 1 if skew else 0
         count = n * (n + 1) // 2 - n * diagonal if symmetric else n * n
@@ -49,7 +44,7 @@ def read(text: str) -> Listing:
         ends = np.column_stack(np.triu_indices(n, diagonal if symmetric else -n))[:, ::-1]
     else:
         numbered.expect(len(body), size[2], "entries", line)
-        ends = numbered.ends(body, n)
+        ends = numbered.edges(body, n).ends
     if pattern:
         return Listing(numbered.Names(n), ends, arcs=0 if symmetric else len(ends), lines=body.lines)
 

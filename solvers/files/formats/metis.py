@@ -72,6 +72,4 @@ def read(text: str) -> Listing:
     columns = {"weight": weights[kept].tolist()} if weighted else {}
     notes = ["the nodes' sizes and weights are not used"] if skip else []
     ends = np.column_stack([u, v])[kept]
-    return Listing(
-        numbered.Names(n), ends, columns, values="weight" if weighted else None, lines=at[kept], notes=notes
-    )
+    return Listing(numbered.Names(n), ends, columns, lines=at[kept], notes=notes)

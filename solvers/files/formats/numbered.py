@@ -8,6 +8,7 @@ import numpy as np
 from ...errors import InputError
 from ...limits import MAX_NODES
 from ...models.fields import Ints, integer
+from ..listing import Listing
 from ..tables import Table
 
 
@@ -50,17 +51,17 @@ def _number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 19 else -1
 
 
-def ends(table: Table, count: int, first: int = 1) -> Ints:
-    """The edges in the first two columns."""
+def edges(table: Table, count: int, first: int = 1) -> Listing:
+    """Each row has the numbers of two nodes, and perhaps a weight."""
+    table.refuse(table.cells[:, 3:].any(axis=1), "expected two nodes and at most a weight")
     codes = table.cells[:, :2]
     (used,) = np.bincount(codes.ravel()).nonzero()
     numbers = np.zeros(len(table.texts), np.int64)
-
-    def line(i: int) -> int:
-        return int(table.lines[(codes == used[i]).argmax() // 2])
-
-    numbers[used] = places(table.texts[used], count, line, first)
-    return numbers[codes]
+    numbers[used] = places(
+        table.texts[used], count, lambda i: table.lines[(codes == used[i]).any(axis=1).argmax()], first
+    )
+    columns = {"weight": table.numbers(table.cells[:, 2])} if 2 in table.filled else {}
+    return Listing(Names(count, first), numbers[codes], columns, lines=table.lines)
 
 
 def expect(found: int, declared: str, what: str, line: int) -> None:

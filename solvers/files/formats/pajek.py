@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...models.fields import integer, quote
-from ..listing import Attributes, Listing
+from ..listing import Attributes, Listing, lookup
 from ..text import NUMBER, ZERO
 from . import numbered
 
@@ -77,17 +77,9 @@ def read(text: str) -> Listing:
     for record in records:
         if "relation" in record:
             record["relation"] = relations.get(record["relation"], record["relation"])
-    found_columns = Attributes(records)
-    return Listing(
-        numbered.Names(n),
-        ends.reshape(-1, 2),
-        found_columns,
-        columns,
-        arcs,
-        named_by="label",
-        relations="relation" if "relation" in found_columns else None,
-        notes=notes,
-    )
+    listing = Listing(numbered.Names(n), ends.reshape(-1, 2), Attributes(records), columns, arcs, notes=notes)
+    listing.named_by, listing.relations = "label", lookup(listing.edge_columns, "relation")
+    return listing
 
 
 def partition(text: str, nodes: int) -> list[str | None] | None:
@@ -96,9 +88,7 @@ def partition(text: str, nodes: int) -> list[str | None] | None:
         return None
     lists = [section for section in _sections(text) if section.kind == "*vertices"]
     if len(lists) != 1:
-        raise InputError(
-            "this is a Pajek project; read it as the graph, and name a partition with --label-attr"
-        )
+        raise InputError("this is a Pajek project; read it as the graph, and pass --label-attr PARTITION")
     return _values(lists[0], nodes)
 
 
