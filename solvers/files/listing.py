@@ -6,6 +6,7 @@ from itertools import chain, compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..models.fields import Ints, quote
@@ -19,7 +20,7 @@ Record = Mapping[Any, Any]
 @dataclass
 class Listing:
     nodes: Sequence[Hashable]
-    ends: Ints
+    ends: NDArray[np.signedinteger[Any]]
     """Positions in `nodes`. Loops and repeats are still there."""
     edge_columns: Columns = field(default_factory=dict)
     node_columns: Columns = field(default_factory=dict)

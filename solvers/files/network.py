@@ -120,22 +120,27 @@ class _Groups:
 
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
-        u, v = listing.ends.T
-        self.keys = np.minimum(u, v)
-        self.keys *= len(listing.nodes)
-        self.keys += np.maximum(u, v)
-        self.proper = u != v
-        keys = self.keys[self.proper]
+        self.proper = listing.ends[:, 0] != listing.ends[:, 1]
+        keys = self._keys()
         keys.sort()
         self.new = np.ones(len(keys), bool)
         self.new[1:] = keys[1:] != keys[:-1]
         self.ends = np.empty((np.count_nonzero(self.new), 2), np.int64)
         np.divmod(keys[self.new], len(listing.nodes), *self.ends.T)
 
+    def _keys(self) -> Ints:
+        """A number for each edge's pair. It is built in place, since fresh memory is what costs most."""
+        u, v = self.listing.ends.T
+        keys: Ints = np.minimum(u, v, dtype=np.int64)
+        keys *= len(self.listing.nodes) - 1
+        keys += u
+        keys += v
+        return keys[self.proper]
+
     @cached_property
     def order(self) -> Ints:
         """The edges, group by group. Only values need it, and it costs more than the groups themselves."""
-        order: Ints = np.flatnonzero(self.proper)[self.keys[self.proper].argsort()]
+        order: Ints = np.flatnonzero(self.proper)[self._keys().argsort()]
         return order
 
     def merge(self, values: NDArray[Any], how: Repeats | None) -> NDArray[Any]:

@@ -179,14 +179,15 @@ def _without_comments(text: str) -> tuple[str, list[tuple[int, str]]]:
 
 def _delimiter(text: str) -> str:
     """The first that splits most of the opening lines, or the last line of a file that is mostly title."""
-    lines = [line for line in text.lstrip()[:20_000].split("\n") if line.strip(" \t,;")][:SAMPLE]
+    start = first.start() if (first := re.search(r"\S", text)) else 0  # `lstrip` would copy the text.
+    lines = [line for line in text[start : start + 20_000].split("\n") if line.strip(" \t,;")][:SAMPLE]
     if not lines or _is_spaced(lines):
         return " "
     for delimiter in "\t;,|":
         rows = [row for line in lines if len(row := split(line, delimiter)) > 1]
         if 2 * len(rows) > len(lines) or (len(lines) <= HEAD and len(split(lines[-1], delimiter)) > 1):
-            first = rows[-1][0].split()
-            return " " if delimiter == "\t" and len(first) > 1 and is_numeric(first) else delimiter
+            words = rows[-1][0].split()
+            return " " if delimiter == "\t" and len(words) > 1 and is_numeric(words) else delimiter
     return " "
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -163,7 +164,7 @@ def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
     )
 
 
-def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Ints]:
+def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], NDArray[Any]]:
     """The names (by value if they are whole numbers, else as they first occur) and the edges."""
     present = np.zeros(len(body.texts), bool)
     present[codes] = True
@@ -180,7 +181,7 @@ def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], Int
         np.minimum.at(keys, codes.ravel(), np.arange(codes.size))
         keys = keys[used]
     used = used[keys.argsort(kind="stable")]
-    numbers = np.zeros(len(body.texts), np.int64)
+    numbers = np.zeros(len(body.texts), np.int32)
     numbers[used] = np.arange(len(used))
     return body.texts[used].tolist(), numbers[codes]
 
