@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
 from ..models.fields import quote
 from .tables import HEAD, SAMPLE, Table, is_numeric, split
 from .text import option
@@ -48,8 +49,11 @@ def of_edges(table: Table, header: bool | None) -> list[Headed]:
         if is_edge is False and (header is None or len(row) != table.width):
             continue
         past = next((j for j in range(i + 1, len(rows)) if _is_edge(table, j) is not False), i + 1)
-        if _is_set_apart(table, i) and _is_edge(table, past) is None:  # A title, and then a header.
-            past += 1
+        if header and _is_set_apart(table, i) and _is_edge(table, i + 1) is None:
+            raise InputError(
+                f"line {table.lines[i + 1]} could be an edge, or a header below a title; "
+                "delete the title, or else the blank line below the header"
+            )
         if header is not None:
             return [_below(table, past if header else i)]
         if is_edge is None:
@@ -160,7 +164,8 @@ def _is_edge_0_1(table: Table) -> bool | None:
 
 def _is_set_apart(table: Table, i: int) -> bool:
     """Whether a blank line follows row `i`, but not the next."""
-    return (np.diff(table.lines[i : i + 3]) > 1).tolist() == [True, False]
+    gaps = (np.diff(table.lines[i : i + 3]) > 1).tolist()
+    return gaps == [True, False] and table.lines[i] + 1 not in dict(table.comments)
 
 
 def _is_familiar(table: Table, i: int) -> bool:

@@ -135,7 +135,8 @@ class _Groups:
         keys *= len(self.listing.nodes) - 1
         keys += u
         keys += v
-        return keys[self.proper]
+        keys = keys[self.proper]
+        return keys
 
     @cached_property
     def order(self) -> Ints:

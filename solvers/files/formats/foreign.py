@@ -36,6 +36,7 @@ def _scipy(matrix: str) -> str:
 
 
 _GEPHI = "open it in Gephi and export it as GraphML"
+_NEIGHBOUR_HEADS_A_LIST = r"# \S++\n(.*+\n){0,99}?([^\s#]++)( \S++)?\n(.*+\n){0,99}?# \2\n"
 _KNOWN = [
     Foreign(
         "a workbook",
@@ -88,7 +89,7 @@ _KNOWN = [
         _networkx("nx.read_multiline_adjlist(FILE)"),
         opening=r"#.*\n# GMT .*\n# .*\n(\S+ \d+\n)+\S+ \{",
     ),
-    Foreign("LGL", _igraph("Read_Lgl"), suffixes=(".lgl",)),
+    Foreign("LGL", _igraph("Read_Lgl"), opening=_NEIGHBOUR_HEADS_A_LIST, suffixes=(".lgl",)),
     Foreign("GDF", _GEPHI, opening=r"(?i)\s*nodedef>"),
     Foreign("Netdraw VNA", _GEPHI, opening=r"(?i)\s*\*(node|tie) data"),
     Foreign("Tulip", _GEPHI, opening=r"\s*\(tlp\b"),

@@ -227,11 +227,12 @@ def _heads_edges(header: list[str]) -> bool:
 
 
 def _first_numbers(table: Table) -> int:
-    """The first row of entries. A full one may have a stray word, and a blank one is named above."""
+    """The first row of entries. Below a header it may have a stray word, or be blank but for its name."""
     rows = table.sample[:HEAD]
     for i, (name, *rest) in enumerate(rows):
         words = sum(not _are_entries([cell]) for cell in rest)
-        if 2 * words < len(rest) and (not words or len(rest) == table.width - 1):
+        below_header = i > 0 and len(rows[i - 1]) >= len(rest) == table.width - 1
+        if 2 * words < len(rest) and (not words or below_header):
             return i
         if not rest and i and name in rows[i - 1][1:]:
             return i

@@ -185,6 +185,7 @@ GML = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 %s ] ]"
         (";p;q\np;0;1,5\nq;1,5;0\n", "p-q:3/2"),
         ("Name,p,q,r,s\np,,,,\nq,,,2,\nr,,2,,\ns,,,,\n", "q-r:2 p s"),
         ('"","V1","V2","V3","V4"\n"1",0,2,0,0\n"2",2,0,0,0\n"3",0,0,0,1\n"4",0,0,1,0\n', "1-2:2 3-4"),
+        (",1,2,x\n1,0,1,0\n2,1,0,3\nx,0,3,0\n", "1-2 2-x:3"),
         ("graph theory {}\n", "graph-theory"),
         ("0 7 4 2\n7 0 5 7\n4 5 0 0\n2 7 0 0\n", "1-2:7 1-3:4 1-4:2 2-3:5 2-4:7"),
         ("4 2\n1 2 -3\n2 3 1\n", "1-2:-3 2-3 4"),
@@ -283,6 +284,7 @@ def matlab():
         ("g.dl", "DL n=4\nformat = edgelist1\ndata:\n1 2\n2 3\n3 4\n"),
         ("g.lgl", "# a\nb\n# c\nb\nd\n"),
         ("g.txt", "#save.py\n# GMT Mon\n# \na 1\nb {}\nb 1\nc {}\nc 1\nd {}\nd 0\n"),
+        ("lgl.txt", "# a\nb 2\n# b\nc 3\n# c\nd 1\n"),
         ("g.g6", "Ch\n"),
         ("g.s6", ":Cdv\n"),
         (

@@ -199,10 +199,16 @@ def test_an_adjacency_list_from_a_spreadsheet(load):
     assert "'Cy' and 'CY'" in found.notes[0]
 
 
-@pytest.mark.parametrize("top", ["Von,Nach\n", "Freunde\nVon,Nach\n", "Welle,2\n\nVon,Nach\n"])
+@pytest.mark.parametrize("top", ["Von,Nach\n", "Freunde\nVon,Nach\n"])
 def test_the_header_option_settles_the_doubt(load, top):
     assert len(load(top + "x1,y1\n" + WORDS, header=True).nodes) == 7
     assert "Von" in load("Von,Nach\n" + WORDS, header=False).nodes
+
+
+def test_the_header_option_skips_neither_too_much_nor_too_little(load):
+    assert len(load("|Von|Nach|\n|---|---|\n|Ann|Bob|\n|Cy|Dee|\n", header=True).nodes) == 4
+    with pytest.raises(InputError, match="line 3 could be an edge, or a header below a title"):
+        load("Welle,2\n\nVon,Nach\n" + WORDS, header=True)
 
 
 @pytest.mark.parametrize("text", ["0,1\n1,2\n2,3\n", "0,1\n0,2\n3,1\n"])
