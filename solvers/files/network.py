@@ -121,7 +121,7 @@ class _Groups:
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
         self.proper = listing.ends[:, 0] != listing.ends[:, 1]
-        keys = self._keys()
+        keys = self._keys()[self.proper]
         keys.sort()
         self.new = np.ones(len(keys), bool)
         self.new[1:] = keys[1:] != keys[:-1]
@@ -135,13 +135,12 @@ class _Groups:
         keys *= len(self.listing.nodes) - 1
         keys += u
         keys += v
-        keys = keys[self.proper]
         return keys
 
     @cached_property
     def order(self) -> Ints:
         """The edges, group by group. Only values need it, and it costs more than the groups themselves."""
-        order: Ints = np.flatnonzero(self.proper)[self._keys().argsort()]
+        order: Ints = np.flatnonzero(self.proper)[self._keys()[self.proper].argsort()]
         return order
 
     def merge(self, values: NDArray[Any], how: Repeats | None) -> NDArray[Any]:
