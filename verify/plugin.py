@@ -17,14 +17,9 @@ if TYPE_CHECKING:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("lpsbm", "claims checked by lpsbm").addoption
-    add(
-        "--lpsbm-profile",
-        choices=["quick", "default", "nightly"],
-        default="default",
-        help="how much to check",
-    )
+    add("--lpsbm-profile", choices=["quick", "default", "nightly"], default="default", help="how deep")
     add("--lpsbm-seed", type=int, default=0, metavar="N", help="of the random cases (default: 0)")
-    add("--lpsbm-claim", action="append", metavar="ID", help="check only this claim; may be repeated")
+    add("--lpsbm-claim", action="append", dest="lpsbm_claims", default=[], metavar="ID", help="only these")
     add("--lpsbm-out", type=Path, metavar="DIR", help="for the report (default: reports/latest)")
     add("--lpsbm-budget", type=float, metavar="SECONDS", help="what does not fit is reported as unfinished")
     add("--lpsbm-graphs", type=Path, metavar="FILE", help="more graphs for the exhaustive checks, in graph6")
@@ -59,21 +54,12 @@ class Front:
     def start(self) -> "Runner":
         from .run.runner import Options, Runner
 
-        given = self.config.option
-        options = Options(
-            profile=given.lpsbm_profile,
-            seed=given.lpsbm_seed,
-            out=given.lpsbm_out or self.config.rootpath / "reports/latest",
-            budget=given.lpsbm_budget,
-            claims=given.lpsbm_claim or (),
-            graphs=given.lpsbm_graphs,
-            workers=1 if self.is_worker else given.lpsbm_workers,
-            scheduler=given.lpsbm_scheduler,
-            witnesses=given.lpsbm_witnesses,
-            store=given.lpsbm_store,
-        )
-        with _as_usage_error():
-            self.runner = self.runner or Runner(options, self.started)
+        if not self.runner:
+            given = dict(vars(self.config.option))
+            given["lpsbm_out"] = given["lpsbm_out"] or self.config.rootpath / "reports/latest"
+            given["lpsbm_workers"] = 1 if self.is_worker else given["lpsbm_workers"]
+            with _as_usage_error():
+                self.runner = Runner(Options.read(given, "lpsbm_"), self.started)
         return self.runner
 
     def check(self, claim: "Claim") -> None:
@@ -90,7 +76,7 @@ class Front:
             pytest.fail("\n".join([*lines, f"rerun: {record['rerun']}"]), pytrace=False)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        if ids := self.config.option.lpsbm_claim:
+        if ids := self.config.option.lpsbm_claims:
             from .run.runner import select
 
             with _as_usage_error():
@@ -142,7 +128,7 @@ class Front:
         from .claims.papers import PAPERS
 
         stopped = session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED
-        filters = ("lpsbm_claim", "keyword", "markexpr", "deselect", "lf", "stepwise")
+        filters = ("lpsbm_claims", "keyword", "markexpr", "deselect", "lf", "stepwise")
         chosen = any(self.config.getoption(name, None) for name in filters)
         if stopped or chosen or any("::" in arg for arg in self.config.args):
             return "some claims"

@@ -7,12 +7,15 @@ import argparse
 import json
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lpsbm.solvers import InputError
+from lpsbm.solvers.files import atomic
+
+from ..claims.loading import load, shipped
+from ..claims.witness import confirm, describe
+from ..run.results import FORMAT
 from ..terminal import FAILED, OK, printable
-
-if TYPE_CHECKING:
-    from ..claims.claim import Claim
 
 EXAMPLES = """\
 examples:
@@ -23,20 +26,13 @@ examples:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "source", help="a results.json or its folder, a saved witness, or a witness as JSON text"
-    )
+    parser.add_argument("source", help="a results.json or its folder, or a witness as a file or as JSON text")
     parser.add_argument("id", nargs="?", help="replay only this claim's witness")
     parser.add_argument("--claims", type=Path, metavar="FILE", help="the Python file of your own claims")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the one witness to a file")
 
 
 def run(args: argparse.Namespace) -> int:
-    from lpsbm.solvers import InputError
-    from lpsbm.solvers.files import atomic
-
-    from ..claims.witness import confirm, describe
-
     stored = _read(args.source)
     if not stored:
         raise InputError("source: this run refuted no claim, so it has no witness to replay")
@@ -50,9 +46,9 @@ def run(args: argparse.Namespace) -> int:
     inputs = [Path(args.source), Path(args.source, "results.json"), args.claims]
     if args.save and os.path.realpath(args.save) in map(os.path.realpath, filter(None, inputs)):
         raise InputError(f"--save: {args.save} is an input, and would be lost; choose another name")
-    claims, code = _claims(args.claims), OK
+    claims, code = shipped() | (load(args.claims) if args.claims else {}), OK
     for id, (case, without) in stored.items():
-        if id not in claims:
+        if id not in claims or claims[id].simulated:
             raise InputError(
                 f"{id}: no claim with witnesses has this id; if it is your own, name its file with --claims"
             )
@@ -73,10 +69,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _read(source: str) -> dict[str, Any]:
     """Each witness's case and the premise that it may miss, by claim."""
-    from lpsbm.solvers import InputError
-
-    from ..run.results import FORMAT
-
     if os.path.isdir(source):
         source = os.path.join(source, "results.json")
     try:
@@ -91,10 +83,3 @@ def _read(source: str) -> dict[str, Any]:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError("source: expected the results.json of a run, or a witness from one") from None
-
-
-def _claims(own: Path | None) -> dict[str, "Claim"]:
-    from ..claims.loading import load, shipped
-
-    claims = shipped() | (load(own) if own else {})
-    return {id: claim for id, claim in claims.items() if not claim.simulated}

@@ -6,14 +6,9 @@ The report is index.html, with results.json, junit.xml and summary.md beside it.
 import argparse
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line, table
-
-if TYPE_CHECKING:
-    from ..run.results import Results
+from ..terminal import FAILED, OK, OUT_OF_LIMITS, printable, progress_line
 
 EXAMPLES = """\
 examples:
@@ -39,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("--history", type=Path, metavar="DIR", help="keep a record of each run, and report what changed")
     option("--seed", type=whole(0), metavar="N", help="default: 0, and a new one for each nightly run")
     option("--budget", type=_seconds, metavar="TIME", help="such as 90s, 30m or 2h; nightly's default is 1h")
-    option("--claim", action="append", default=[], metavar="ID", help="check only this; may be repeated")
+    option("--claim", action="append", dest="claims", default=[], metavar="ID", help="only this; repeatable")
     option("--graphs", type=Path, metavar="FILE", help="a graph6 file that extends the exhaustive checks")
     add_workers(parser)
 
@@ -51,49 +46,18 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..report.summaries import status
+    from ..report.summaries import status, terminal
     from ..run.runner import Options, cut_short, nightly_seed, verify
 
-    nightly = args.profile == "nightly"
-    options = Options(
-        profile=args.profile,
-        seed=args.seed or 0,
-        out=args.out,
-        history=args.history,
-        budget=args.budget or (NIGHTLY_BUDGET if nightly else None),
-        claims=args.claim,
-        graphs=args.graphs,
-        workers=args.workers,
-        scheduler=args.scheduler,
-    )
-    if nightly and args.seed is None:
-        options = replace(options, seed=nightly_seed(options))
-    print(f"Checking with the {options.profile} profile and the seed {options.seed}.", flush=True)
+    if args.profile == "nightly":
+        args.budget = args.budget or NIGHTLY_BUDGET
+    if args.seed is None:
+        args.seed = nightly_seed(Options.read(vars(args))) if args.profile == "nightly" else 0
+    print(f"Checking with the {args.profile} profile and the seed {args.seed}.", flush=True)
     with progress_line("starting") as progress:
-        results, page = verify(options, progress or (lambda _: None))
-    _show(results)
-    print(f"Report: {printable(page)}")
+        results, page = verify(Options.read(vars(args)), progress or (lambda _: None))
+    print(terminal(results), f"Report: {printable(page)}", sep="\n")
     return FAILED if status(results).outcome == "failed" else OUT_OF_LIMITS if cut_short(results) else OK
-
-
-def _show(results: "Results") -> None:
-    from ..report.summaries import counted, duration, finding, status
-    from ..run.results import checks
-
-    def note(check: dict[str, Any]) -> str:
-        if check["outcome"] != "passed":
-            return f"{'FAILED' if check['outcome'] == 'failed' else 'not finished'}: {finding(check)}"
-        return "a known failure" if check.get("findings") else ", ".join(check.get("evidence", ()))
-
-    print(table((c["id"], c["verdict"], counted(c["cases"], "case"), note(c)) for c in checks(results)))
-    print()
-    if history := results.get("history"):
-        for change in history["changes"]:
-            heading = "REGRESSION" if change["regression"] else "Changed"
-            print(printable(f"{heading}: {change['subject']} {change['text']}"))
-        for line in history["skipped"]:
-            print(printable(f"Skipped: {line}"))
-    print(f"{status(results).headline}, in {duration(results['seconds'])}.")
 
 
 def whole(least: int) -> Callable[[str], int]:

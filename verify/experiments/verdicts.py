@@ -22,7 +22,7 @@ TEST = (
 
 def simulate(run: Run, *figures: Figure) -> Measurements:
     """At the size that goes with the run's profile, on its workers."""
-    return measure(*figures, size=SIZES[PROFILES.index(run.profile)], seed=run.seed, over=run.map)
+    return measure(*figures, size=SIZES[PROFILES.index(run.profile)], seed=run.seed, over=run.pool.map_all)
 
 
 def interval(values: Floats) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""A run in short: one line, a Markdown note, and JUnit XML."""
+"""A run in short: one line, a table for the terminal, a Markdown note, and JUnit XML."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from lpsbm.solvers.pictures.marks import legible
 
 from ..run.results import GROUPS, Change, Record, Results, checks
+from ..terminal import printable, table
 
 HEADLINES = {
     "theorem-6": "Theorem 6",
@@ -39,9 +40,8 @@ def status(run: Results) -> Status:
 
 
 def regressions(run: Results) -> list[Change]:
-    return (
-        [change for change in run["history"]["changes"] if change["regression"]] if "history" in run else []
-    )
+    changes = run["history"]["changes"] if "history" in run else []
+    return [change for change in changes if change["regression"]]
 
 
 def main_results(run: Results) -> dict[str, Record]:
@@ -66,6 +66,24 @@ def duration(seconds: float) -> str:
 
 def moment(started: str) -> str:
     return f"{started[:10]} {started[11:16]} UTC"
+
+
+def terminal(run: Results) -> str:
+    rows = [(c["id"], c["verdict"], counted(c["cases"], "case"), _note(c)) for c in checks(run)]
+    lines = []
+    if history := run.get("history"):
+        for change in history["changes"]:
+            heading = "REGRESSION" if change["regression"] else "Changed"
+            lines.append(f"{heading}: {change['subject']} {change['text']}")
+        lines += [f"Skipped: {line}" for line in history["skipped"]]
+    lines.append(f"{status(run).headline}, in {duration(run['seconds'])}.")
+    return "\n".join([table(rows), "", *map(printable, lines)])
+
+
+def _note(check: dict[str, Any]) -> str:
+    if check["outcome"] != "passed":
+        return f"{'FAILED' if check['outcome'] == 'failed' else 'not finished'}: {finding(check)}"
+    return "a known failure" if check.get("findings") else ", ".join(check.get("evidence", ()))
 
 
 def markdown(run: Results) -> str:

@@ -1,11 +1,9 @@
 """One JSON record for each run, and what a new run changed."""
 
-import hashlib
 import json
 import uuid
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cache
 from importlib import resources
 from pathlib import Path
 from statistics import median
@@ -15,6 +13,7 @@ from lpsbm.solvers.files import atomic
 from lpsbm.solvers.pictures import marks
 
 from ..report.summaries import counted, duration
+from .provenance import digest
 from .results import GROUPS, Change, Changes, Results, checks
 
 Entry = dict[str, Any]
@@ -27,6 +26,7 @@ PLOTTED = 90
 _RUN = {"started": str, "profile": str, "seed": int, "seconds": float, "machine": str, "versions": dict}
 _CHECK = {"id": str, "verdict": str, "outcome": str, "cases": int, "seconds": float, "evidence": list}
 _KINDS = ("source", "verdict", "restated", "coverage", "slower", "version", "new", "missing")
+_FIRST_DIGESTS = json.loads((resources.files(__package__) / "statements-0.1.0.json").read_bytes())
 _COLOURS = {"passed": marks.GREEN, "not finished": marks.ORANGE, "failed": marks.RED, "": marks.BLUE}
 
 
@@ -76,27 +76,17 @@ def _record(run: Mapping[str, Any]) -> Entry:
             witness = {"witness": dict} if "witness" in check else {}
             entry = _pick({"evidence": []} | check, _CHECK | witness)
             if group == "claims":
-                entry["digest"] = (
-                    digest(check["statement"]) if "statement" in check else _stored_digest(check)
-                )
+                entry["digest"] = _digest(check)
             record[group].append(entry)
     return record
 
 
-def digest(statement: str) -> str:
-    """Tells one wording of a statement from another, however its lines are broken."""
-    return hashlib.sha256(" ".join(statement.split()).encode()).hexdigest()[:12]
-
-
-def _stored_digest(claim: Entry) -> str | None:
-    """A record without digests was written by lpsbm 0.1.0, whose statements are known."""
-    found: str | None = claim.get("digest", _first_digests().get(claim["id"]))
+def _digest(claim: Entry) -> str | None:
+    """Tells one wording of a statement from another. The records of lpsbm 0.1.0 have none."""
+    if "statement" in claim:
+        return digest(" ".join(claim["statement"].split()))
+    found: str | None = claim.get("digest", _FIRST_DIGESTS.get(claim["id"]))
     return found
-
-
-@cache
-def _first_digests() -> dict[str, str]:
-    return dict(json.loads((resources.files(__package__) / "statements-0.1.0.json").read_bytes()))
 
 
 def _pick(source: Mapping[str, Any], kinds: dict[str, type]) -> Entry:
@@ -127,9 +117,6 @@ def compare(history: History, run: Results, *, whole: bool = True) -> Changes:
 
 
 def _changes(records: list[Entry], run: Entry, whole: bool) -> Iterator[Change]:
-    def change(kind: str, subject: str, text: str, regression: bool = False) -> Change:
-        return {"kind": kind, "subject": subject, "text": text, "regression": regression}
-
     past = [(record, check) for record in records for check in checks(record)]
     latest = {check["id"]: check for _, check in past}
     # A night that was cut short must not hide what the night before it established.
@@ -143,43 +130,45 @@ def _changes(records: list[Entry], run: Entry, whole: bool) -> Iterator[Change]:
     for check in checks(run):
         name = check["id"]
         if name not in latest:
-            yield change("new", name, f"is new: {_state(check)}")
+            yield _change("new", name, f"is new: {_state(check)}")
             continue
         before = settled.get(name, latest[name])
         if before.get("digest") not in (None, check.get("digest")):
             # What was found for another statement is no measure of this one.
-            yield change("restated", name, f"was restated: it was {_state(before)}, and is {_state(check)}")
+            yield _change("restated", name, f"was restated: it was {_state(before)}, and is {_state(check)}")
             continue
         flipped = name in claims and check["outcome"] == "passed" and check["verdict"] != before["verdict"]
         regressed = before["outcome"] == "passed" and (check["outcome"] == "failed" or flipped)
         before = before if regressed else latest[name]
         if _state(before) != _state(check):
-            yield change("verdict", name, f"went from {_state(before)} to {_state(check)}", regressed)
+            yield _change("verdict", name, f"went from {_state(before)} to {_state(check)}", regressed)
         if name not in alike or check["outcome"] != "passed":
             continue
         record, before = alike[name]
         if before["evidence"] != check["evidence"]:
             was, now = (", ".join(map(str, side["evidence"])) or "none" for side in (before, check))
-            yield change("coverage", name, f"has the evidence {now}; it had {was}")
+            yield _change("coverage", name, f"has the evidence {now}; it had {was}")
         # How soon a search meets its counterexample is luck.
         if "witness" not in check and abs(check["cases"] - before["cases"]) > before["cases"] / 5:
-            yield change(
-                "coverage", name, f"covers {counted(check['cases'], 'case')}, from {before['cases']:,}"
-            )
+            was, now = f"{before['cases']:,}", counted(check["cases"], "case")
+            yield _change("coverage", name, f"covers {now}, from {was}")
         if record["machine"] == run["machine"] and check["seconds"] > 2 * before["seconds"] + 5:
-            yield change(
-                "slower", name, f"took {duration(check['seconds'])}, from {duration(before['seconds'])}"
-            )
+            was, now = duration(before["seconds"]), duration(check["seconds"])
+            yield _change("slower", name, f"took {now}, from {was}")
 
     last = next((record for record in reversed(records) if record["profile"] == run["profile"]), None)
     if whole and last:
         for name in sorted({check["id"] for check in checks(last)} - {check["id"] for check in checks(run)}):
-            yield change("missing", name, "was not checked in this run")
+            yield _change("missing", name, "was not checked in this run")
     if records[-1]["code"] not in ("", run["code"]):
-        yield change("source", "The source", _edits(records[-1]["sources"], run["sources"]))
+        yield _change("source", "The source", _edits(records[-1]["sources"], run["sources"]))
     for name, version in run["versions"].items():
         if (was := records[-1]["versions"].get(name, version)) != version:
-            yield change("version", name, f"went from {was} to {version}")
+            yield _change("version", name, f"went from {was} to {version}")
+
+
+def _change(kind: str, subject: str, text: str, regression: bool = False) -> Change:
+    return {"kind": kind, "subject": subject, "text": text, "regression": regression}
 
 
 def _edits(before: dict[str, str], now: dict[str, str]) -> str:
@@ -200,14 +189,7 @@ def _trends(records: list[Entry]) -> Entry:
     def panel(title: str, unit: str, lines: dict[str, list[float]]) -> Entry:
         series = [{"name": name, "x": x, "y": y, "kind": _COLOURS[name]} for name, y in lines.items()]
         limits = [0, 1.1 * max(map(max, lines.values()))]
-        return {
-            "title": title,
-            "x": "run, by date",
-            "y": unit,
-            "series": series,
-            "ticks": ticks,
-            "limits": limits,
-        }
+        return {"title": title, "x": "run", "y": unit, "series": series, "ticks": ticks, "limits": limits}
 
     def count(outcome: str) -> list[float]:
         return [sum(check["outcome"] == outcome for check in checks(record)) for record in records]

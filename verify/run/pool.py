@@ -1,23 +1,23 @@
 """Map a function over shards (pieces of work): in this process, on local cores, or on a Dask cluster."""
 
-import hashlib
 import json
 import math
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from lpsbm.solvers import InputError
 from lpsbm.solvers.clock import OutOfTime, Progress
 from lpsbm.solvers.files import atomic
 
 from .cluster import Cluster, Unreachable
-from .provenance import fingerprint, versions
+from .provenance import digest, fingerprint, versions
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
@@ -29,7 +29,8 @@ _WATCH_SECONDS = 5
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
-class Pool:
+@dataclass(kw_only=True, eq=False)
+class Pool(AbstractContextManager["Pool"]):
     """`workers` local processes (one for each core by default), or the Dask cluster at `scheduler`.
 
     Work stops at `deadline`, a value of `time.time()`. Resumable results are kept in the folder `store`.
@@ -40,27 +41,20 @@ class Pool:
     [1, 2]
     """
 
-    def __init__(
-        self,
-        *,
-        workers: int | None = None,
-        scheduler: str | None = None,
-        store: Path | None = None,
-        deadline: float | None = None,
-    ) -> None:
-        if workers is not None and workers < 1:
-            raise InputError(f"workers: expected at least 1, got {workers}")
-        self.workers, self.scheduler, self.store = workers, scheduler, store
-        self.deadline = None if deadline == math.inf else deadline
-        self.resumed = 0
-        """How many results came from the store."""
-        self.loss: str | None = None
-        self._cluster = Cluster(scheduler) if scheduler else None
+    workers: int | None = None
+    scheduler: str | None = None
+    store: Path | None = None
+    deadline: float = math.inf
+    resumed: int = 0
+    """How many results came from the store."""
+    loss: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and self.workers < 1:
+            raise InputError(f"workers: expected at least 1, got {self.workers}")
+        self._cluster = Cluster(self.scheduler) if self.scheduler else None
         self._local: Executor | None = None
         self._resources = ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -93,21 +87,17 @@ class Pool:
         To `resume`, a shard's `repr` must identify its work, and its result must be plain JSON.
         """
         work = dict(enumerate(shards))
-        results: list[Result | None] = [None] * len(work)
         files = _files(self.store, function, work) if resume and self.store else {}
-        kept = {i: result for i, path in files.items() if (result := _stored_result(path)) is not None}
-        self.resumed += len(kept)
-        for i, result in kept.items():
-            del work[i]
-            results[i] = result
-        for done, (i, result) in enumerate(self._run(function, work), len(kept) + 1):
+        results = {i: result for i, path in files.items() if (result := _stored_result(path)) is not None}
+        self.resumed += len(results)
+        for i, result in self._run(function, {i: shard for i, shard in work.items() if i not in results}):
             results[i] = result
             if files:
                 with suppress(OSError):  # The result stands even if it cannot be kept.
                     atomic.write(files[i], json.dumps({"format": FORMAT, "result": result}))
             if progress:
-                progress(f"{activity}: {done:,} of {len(results):,}")
-        return results
+                progress(f"{activity}: {len(results):,} of {len(work):,}")
+        return [results.get(i) for i in work]
 
     def map_all(
         self, function: Callable[[Shard], Result], shards: Iterable[Shard], **options: Any
@@ -121,7 +111,7 @@ class Pool:
     @property
     def left(self) -> float:
         """Seconds until the deadline."""
-        return math.inf if self.deadline is None else max(0.0, self.deadline - time.time())
+        return max(0.0, self.deadline - time.time())
 
     def _start_processes(self) -> Executor:
         import loky
@@ -141,37 +131,34 @@ class Pool:
     ) -> Iterator[tuple[int, Result]]:
         if not work or not self.left:
             return
-        if self.scheduler is None and (self.workers == 1 or (len(work) == 1 and self.deadline is None)):
+        if self.scheduler is None and (self.workers == 1 or (len(work) == 1 and self.deadline == math.inf)):
             yield from ((i, function(shard)) for i, shard in work.items() if self.left)
             return
-        pending = dict(work)
+        total = len(work)
         for _ in range(ATTEMPTS):
             try:
-                for i, result in self._attempt(function, dict(pending)):
-                    del pending[i]
-                    yield i, result
+                yield from self._attempt(function, work)
                 return
             except (BrokenExecutor, Unreachable) as error:
                 cause = _cause(error)
-        self.loss = f"{len(pending):,} of {len(work):,} shards were lost in {ATTEMPTS} attempts: {cause}"
+            finally:
+                if work:
+                    self.close()
+        self.loss = f"{len(work):,} of {total:,} shards were lost in {ATTEMPTS} attempts: {cause}"
 
     def _attempt(
         self, function: Callable[[Shard], Result], work: dict[int, Shard]
     ) -> Iterator[tuple[int, Result]]:
-        """The results as they come, until the deadline. It raises if the workers break down."""
-        try:
-            executor = self.start()
-            futures = {executor.submit(function, shard): i for i, shard in work.items()}
-            while futures and self.left:
-                for future in _completed(futures, min(self.left, _WATCH_SECONDS)):
-                    i = futures.pop(future)
-                    yield i, self._cluster.result(future) if self._cluster else future.result()
-                    del work[i]
-                if futures and self._cluster:
-                    self._cluster.require_alive()
-        finally:
-            if work:
-                self.close()
+        """The results until the deadline, each taken out of `work`. It raises if the workers break down."""
+        executor = self.start()
+        futures = {executor.submit(function, shard): i for i, shard in work.items()}
+        while futures and self.left:
+            for future in _completed(futures, min(self.left, _WATCH_SECONDS)):
+                i = futures.pop(future)
+                yield i, self._cluster.result(future) if self._cluster else future.result()
+                del work[i]
+            if futures and self._cluster:
+                self._cluster.require_alive()
 
 
 def _completed(futures: Iterable["Future[Result]"], seconds: float) -> Iterator["Future[Result]"]:
@@ -202,10 +189,7 @@ def clear_store(store: Path) -> None:
 def _files(store: Path, function: Callable[..., Any], work: dict[int, Any]) -> dict[int, Path]:
     """A name for each shard's result that changes with the code and its dependencies."""
     code = (fingerprint(), versions(), function.__module__, function.__qualname__)
-    return {
-        i: store / f"{hashlib.sha256(repr((code, shard)).encode()).hexdigest()[:32]}.json"
-        for i, shard in work.items()
-    }
+    return {i: store / f"{digest(repr((code, shard)), 32)}.json" for i, shard in work.items()}
 
 
 def _stored_result(path: Path) -> Any:

@@ -1,15 +1,15 @@
 """The one runner, behind both `lpsbm verify` and `pytest properties/`."""
 
-import hashlib
 import math
 import secrets
 import shlex
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,12 @@ class Options:
     store: Path | None = None
     """A folder for finished shards, so that a run that was cut short can resume."""
 
+    @classmethod
+    def read(cls, given: Mapping[str, Any], prefix: str = "") -> "Options":
+        """From the parsed arguments of the command, or of pytest with their prefix."""
+        names = [field.name for field in fields(cls) if prefix + field.name in given]
+        return cls(**{name: given[prefix + name] for name in names})
+
     def command(self) -> str:
         words = ["lpsbm", "verify", "--profile", self.profile, "--seed", str(self.seed)]
         words += [word for id in self.claims for word in ("--claim", id)]
@@ -78,7 +84,7 @@ class Runner:
         require_usable(options.out)
         if options.history:
             atomic.require_writable(options.history)
-        deadline = None if options.budget is None else self.started + options.budget
+        deadline = math.inf if options.budget is None else started + options.budget
         pool = Pool(
             workers=options.workers, scheduler=options.scheduler, store=options.store, deadline=deadline
         )
@@ -135,7 +141,8 @@ class Runner:
         pool = self.run.pool
         if future := self._begun.pop(claim.id, None):
             with suppress(Exception):  # A claim's own errors are in its record.
-                record, resumed = future.result(pool.deadline and pool.deadline + GRACE_SECONDS - time.time())
+                wait = pool.deadline + GRACE_SECONDS - time.time()
+                record, resumed = future.result(min(wait, threading.TIMEOUT_MAX))
                 pool.resumed += resumed
                 return record
         return None
@@ -226,7 +233,7 @@ def _place_in_report(record: Record) -> tuple[Any, ...]:
 def _store(options: Options) -> Path:
     """The folder for this work's finished shards. Other work in the same folders has another."""
     work = repr((provenance.fingerprint(), options.profile, options.claims, options.graphs))
-    return (options.history or options.out) / ".shards" / hashlib.sha256(work.encode()).hexdigest()[:12]
+    return (options.history or options.out) / ".shards" / provenance.digest(work)
 
 
 def _tidy(store: Path, *, keep: bool) -> None:

@@ -1,16 +1,12 @@
 """The settings that every claim of one run shares."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from lpsbm.solvers import InputError
 
 from .pool import Pool
-
-Shard = TypeVar("Shard")
-Result = TypeVar("Result")
 
 PROFILES = ("quick", "default", "nightly")
 Effort = tuple[int, int, int]
@@ -38,11 +34,7 @@ class Run:
 
     @property
     def deadline(self) -> float:
-        return self.pool.deadline or math.inf
+        return self.pool.deadline
 
     def amount(self, amounts: Effort) -> int:
         return amounts[PROFILES.index(self.profile)]
-
-    def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> list[Result]:
-        """All the results, or `OutOfTime`."""
-        return self.pool.map_all(function, shards)
