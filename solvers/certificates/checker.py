@@ -350,11 +350,13 @@ def confirm(certificate: Any, tick: Callable[[], None]) -> None:
     """Return only if the proof establishes the answer. `tick` is called often, and may end the check."""
     p, answer, proof = Problem(certificate["problem"]), certificate["answer"], certificate["proof"]
     require(p.logarithmic or common_step(p.costs), "the costs have no step")  # It bounds every denominator.
-    (best, limit), scale, ties = claim(p, answer, tick), number(proof["scale"]), 0
+    (best, limit), scale, seen, ties = claim(p, answer, tick), number(proof["scale"]), 0, 0
     require(scale > 0, "the scale is not positive")
     search, name = (flow_candidates, "flow") if "flow" in proof else (tree_candidates, "tree")
     for z in search(p, p.minorant(scale, whole(proof["infinity"])), proof[name], math.floor(limit * scale)):
         tick()
+        seen += z is not None  # The file's size bounds a tree's candidates, but not a flow's.
+        within(name == "tree" or seen <= min(ties, MAX_COUNT) + MAX_LEAF, "the candidates of a flow")
         if z is not None and p.allows(z) and best is None:
             require(p.cost(p.counts(z)) - p.error > limit, "an assignment is better")
         elif z is not None and p.allows(z):

@@ -117,7 +117,7 @@ ANY = {"value": "30", "solutions": [[0] * 60], "count": None, "complete": False}
     ("data", "complaint"),
     [
         (triangle(tree=[]), "a branch is missing"),
-        (triangle(answer=ONE, tree=[{"split": [0, 3]}, {}]), "more optima"),
+        (triangle(answer=ONE, tree=[{"split": [0, 3]}, {}]), "a branch is missing"),
         (triangle(answer=ONE, tree=[{"split": [0, 0]}, {}, {}]), "to itself"),
         (triangle(answer=ONE, flow=[0] * 3), "more optima"),
         (triangle(answer={"count": 3, "complete": False}), "fewer optima"),
@@ -138,6 +138,10 @@ ANY = {"value": "30", "solutions": [[0] * 60], "count": None, "complete": False}
         (triangle(MANY, ANY), "small enough"),
         (triangle(MANY, ANY | {"count": 2**60}, flow=[]), "out of range"),
         (triangle(MANY, ANY | {"count": 1, "complete": True}, flow=[]), "more optima"),
+        (
+            triangle(MANY | {"labels": [0] * 60}, ANY | {"value": "0", "count": 2}, flow=[], scale="1e-9"),
+            "candidates",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
