@@ -17,9 +17,8 @@ from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, Any]
 MAX_BYTES, MAX_ITEMS, MAX_DIGITS, MAX_CLASSES, MAX_COUNT, SECONDS = 2**28, 25 * 10**6, 1000, 24, 10**5, 600.0
 MAX_NODES, MAX_CUTS, MAX_LEAF = 2500, 2**21, 4096  # Of a tree.
 FIELDS = {"bisection": "", "dlp": "classes labels sizes lambda", "lsbm_map": "labels sizes a b mu nu"}
@@ -104,7 +103,7 @@ class Problem:
         k = self.k = whole(line["classes"], 1, MAX_CLASSES) if "classes" in known else 2
         n = self.n = whole(line["nodes"], 1, MAX_ITEMS // k)
         given = [None] * n if line.get("labels") is None else listed(line["labels"], n)
-        labels = np.array([-1 if y is None else whole(y, 0, k - 1) for y in given])
+        labels = [-1 if y is None else whole(y, 0, k - 1) for y in given]
         sizes = [(n + 1) // 2, n // 2] if task == "bisection" else line.get("sizes")
         self.sizes = None if sizes is None else [whole(size, 0, n) for size in listed(sizes, k)]
         require(self.sizes is None or sum(self.sizes) == n, "the sizes do not sum to the nodes")
@@ -126,13 +125,13 @@ class Problem:
         self.node = table(node, seen.tolist(), range(k))[rank]
         self.edge = table(edge, list(map(number, kinds)), range(k), range(k))
         self.non_edge, self.terms = table(non_edge, range(k), range(k)), list(places)
-        self.offset = Fraction(int((labels == -1).sum()) if task == "dlp" else 0, 2)
-        self.logarithmic, self.costs, self.error = task.endswith("_map"), list[Any](self.terms), Fraction(0)
+        self.offset, self.logarithmic = Fraction(labels.count(-1) if task == "dlp" else 0, 2), "_map" in task
+        self.costs, self.step = list[Any](self.terms), common_step([] if self.logarithmic else self.terms)
+        self.error = Fraction(1 if self.logarithmic else 0, 10**50)  # Of any sum of fewer than 10²⁰ costs.
         if self.logarithmic:  # `decimal` rounds both steps correctly, so each cost is within 10⁻⁷⁰.
             context = decimal.Context(prec=80, Emin=-(10**6), Emax=10**6)
             logs = (context.ln(context.divide(p.numerator, p.denominator)) for p in self.terms)
             self.costs = [-Fraction(log) if log.is_finite() else math.inf for log in logs]
-            self.error = Fraction(1, 10**50)  # Of any sum of costs: it has fewer than 10²⁰ of them.
 
     def allows(self, z: Array) -> bool:
         return self.sizes in (None, np.bincount(z, minlength=self.k).tolist())
@@ -278,12 +277,14 @@ def relax(form: Array, balance: Array, step: Any, room: int, free: int, k: int) 
     guess = rest.astype(float)  # Any L is sound, so floats may choose it.
     guess[range(free), range(free)] = [whole(x) for x in listed(step["diagonal"], free)]
     top = np.linalg.cholesky(guess[:free, :free])
-    factor = rounded(np.vstack([top, np.linalg.solve(top, guess[:free, free:]).T]) * 2**28)
-    residual = (rest << 56) - exact_product(factor, factor.T)
+    guess = np.vstack([top, np.linalg.solve(top, guess[:free, free:]).T])
+    bits = max(0, 59 - math.frexp(abs(guess).max())[1])  # L counts in units of 2 to the minus this.
+    factor = rounded(guess * 2.0**bits)
+    residual = (rest << 2 * bits) - exact_product(factor, factor.T)
     least = abs(residual) * (1 - k)  # |G| ≤ K − 1. It is −1 between anchors, and K − 1 on the diagonal.
     least[free:, free:] = -residual[free:, free:]
     np.fill_diagonal(least, residual.diagonal() * (k - 1))
-    return factor, (room << 56) - least.sum()
+    return factor, (room << 2 * bits) - least.sum()
 
 
 def proved_merges(given: Any, factor: Array, room: int, k: int) -> list[tuple[int, int, int]]:
@@ -342,14 +343,13 @@ def claim(p: Problem, answer: Any, tick: Callable[[], None]) -> tuple[Array | No
         require(count is None, "a stopped answer has no count")
         high = -number(answer["bound"]) if p.logarithmic else number(answer["bound"]) - p.offset
     if count is None and not p.logarithmic:  # Ties need not be seen, and costs come in steps.
-        high = (math.ceil(high / common_step(p.costs)) - 1) * common_step(p.costs)
+        high = (math.ceil(high / p.step) - 1) * p.step
     return best if status == "solved" else None, high
 
 
 def confirm(certificate: Any, tick: Callable[[], None]) -> None:
     """Return only if the proof establishes the answer. `tick` is called often, and may end the check."""
     p, answer, proof = Problem(certificate["problem"]), certificate["answer"], certificate["proof"]
-    require(p.logarithmic or common_step(p.costs), "the costs have no step")  # It bounds every denominator.
     (best, limit), scale, seen, ties = claim(p, answer, tick), number(proof["scale"]), 0, 0
     require(scale > 0, "the scale is not positive")
     search, name = (flow_candidates, "flow") if "flow" in proof else (tree_candidates, "tree")

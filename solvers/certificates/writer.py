@@ -5,6 +5,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -26,7 +27,7 @@ from . import checker
 from .checker import MAX_CLASSES, MAX_NODES, Problem
 
 COUNTED = 10_000
-"""The checker counts optima one by one. A larger count of an incomplete list is left out of the answer."""
+"""A larger count of an incomplete list is not worth proving."""
 WHOLE = 256
 """A problem with so few assignments is its own only leaf."""
 _GRACE = 1.0
@@ -103,7 +104,7 @@ def _certificate(line: Mapping[str, Any], answer: Optimum, clock: Clock) -> Cert
     try:
         checker.within(answer.model.classes <= MAX_CLASSES, f"classes, {MAX_CLASSES}")
         problem = Problem(json.loads(stated, parse_float=str))
-        proved, proof = _prove(problem, _countable(answer), clock)
+        proved, proof = _prove_most(problem, answer, clock)
         rest = json.dumps({"answer": proved.fields(), "proof": proof}, separators=(",", ":"))
         data = f'{{"format":1,"problem":{stated},{rest[1:]}\n'.encode()
         checker.confirm(checker.parse(data), Clock(max(clock.left, _GRACE)).check)
@@ -118,11 +119,15 @@ def _certificate(line: Mapping[str, Any], answer: Optimum, clock: Clock) -> Cert
     return Certificate(Uncertified(**vars(replace(answer, message=message))), None)
 
 
-def _countable(answer: Optimum) -> Optimum:
-    count, listed = answer.count, len(answer.solutions)
-    if count is not None and count > (checker.MAX_COUNT if answer.complete else COUNTED):
-        return replace(answer, count=None, complete=False)
-    return replace(answer, complete=True) if count == listed else answer
+def _prove_most(problem: Problem, answer: Optimum, clock: Clock) -> tuple[Optimum, dict[str, Any]]:
+    """The checker counts optima one by one. Of an incomplete list, the count goes if that takes too long."""
+    if answer.count is not None and answer.count <= checker.MAX_COUNT:
+        if answer.count == len(answer.solutions) or problem.logarithmic:
+            return _prove(problem, replace(answer, complete=answer.count == len(answer.solutions)), clock)
+        if answer.count <= COUNTED:
+            with suppress(OutOfTime):
+                return _prove(problem, answer, clock.within(clock.left / 4))
+    return _prove(problem, replace(answer, count=None, complete=False), clock)
 
 
 def _prove(problem: Problem, answer: Optimum, clock: Clock) -> tuple[Optimum, dict[str, Any]]:
@@ -132,12 +137,11 @@ def _prove(problem: Problem, answer: Optimum, clock: Clock) -> tuple[Optimum, di
         raise OutOfTime
     limit = _limit(problem, answer, clock)
     infinity = math.ceil(limit) + 1 if math.inf in problem.costs else 0
-    step = Fraction(1) if problem.logarithmic else checker.common_step(problem.costs)
-    scale = _scale(problem, step, infinity)
+    step, scale = problem.step, _scale(problem, infinity)
     minorant = problem.minorant(scale, math.ceil(infinity * scale))
     proof: dict[str, Any] = {"infinity": math.ceil(infinity * scale)}
     reached = math.floor(limit * scale)
-    if problem.k**problem.n <= WHOLE and not stopped:
+    if problem.k == 1 or (problem.k ** min(problem.n, WHOLE) <= WHOLE and not stopped):
         proof["tree"] = [{}]
     elif problem.k == 2 and not problem.sizes and not minorant[3] and (minorant[2] <= 0).all():
         from .flow import maximum_flow
@@ -170,8 +174,9 @@ def _limit(problem: Problem, answer: Optimum, clock: Clock) -> Fraction:
     return checker.claim(problem, fields, clock.extended(_GRACE).check)[1]
 
 
-def _scale(problem: Problem, step: Fraction, infinity: int) -> Fraction:
+def _scale(problem: Problem, infinity: int) -> Fraction:
     """A power of two over the step, and about the largest at which a tree's sums fit in 64 bits."""
+    step = problem.step
     steps = np.array([infinity if x == math.inf else math.ceil(abs(x) / step) for x in problem.costs], object)
     total = steps[problem.node].max(axis=1).sum() + steps[problem.edge].max(axis=(1, 2))[problem.kind].sum()
     total += steps[problem.non_edge].max() * problem.n**2

@@ -19,7 +19,7 @@ from lpsbm.solvers.engines.semidefinite.quadratic import Quadratic
 from lpsbm.solvers.models import cuts
 from lpsbm.solvers.tasks import Problem
 
-from .forgery import is_true, problem, table
+from .forgery import certificate, is_true, problem, table
 
 FAULTS = {
     "a bound is too high": (
@@ -100,6 +100,12 @@ def test_a_search_that_is_stopped_proves_its_bound(steps, monkeypatch):
     proved, data = certify(Problem.of(model), found)
     assert (proved.status, Fraction(confirm(data)["answer"]["bound"])) == ("stopped", proved.bound)
     assert 18 - len(model.graph.ends) < proved.bound < proved.value
+
+
+@pytest.mark.usefixtures("deep")
+@pytest.mark.parametrize("seed", [261, 336], ids=["one class, stopped", "a tiny pivot"])
+def test_a_degenerate_problem_is_proved(seed):
+    assert is_true(certificate(Random(seed)))
 
 
 def test_a_flow_is_exact_for_weights_of_any_length(tmp_path):
