@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
+from textwrap import shorten
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,6 +22,9 @@ _CONTAINERS = {"list": list, "set": set, "frozenset": frozenset}
 
 class Case(SimpleNamespace):
     """`case.graph`, `case.lam`, and whatever else its generator names."""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {shorten(show(value), 1000)}" for name, value in vars(self).items())
 
     def extend(self, name: str, value: object) -> "Case":
         """With one more field or, if the value is itself a case, with all of its fields."""

@@ -1,11 +1,13 @@
 """The search plans of Theorem 6: cases that meet its premises, and cases that miss one of them."""
 
+import math
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
 from lpsbm.properties.plans.yamaguchi import TIES, tuned, tuned_draws
 from lpsbm.verify import Case, Grid, Plan, Sample, Seeded, every, planted, telling, uniform
+from lpsbm.verify.experiments import classification
 from lpsbm.verify.generate.exact import chance, fraction, law
 from lpsbm.verify.strategies import assignments, graphs, labelings, laws, planted_partitions, seeded
 
@@ -45,6 +47,34 @@ def sample(count, engine="auto", instances=SMALL_GRAPHS, *, times=1, gamma=lambd
         "pi": lambda c: planted(c.classes, c.mu, c.nu),
     }
     return Sample(count=count, engine=engine, **fields)
+
+
+def figure_2(count, engine="auto", *, times=1, gamma=lambda c: uniform(c.classes)):
+    """Random cases at the paper's own size."""
+
+    def drawn(c, random):
+        r"""graphs of Figure 2(a), (b) and (f) on 1,000 nodes, with their true sizes, μ and ν. λ is the
+        unit fraction that brings α nearest to 0.99 under Condition 5"""
+        panel = random.choice("abf")  # With under half of the nodes labeled, (a) and (f) can take minutes.
+        share, seed = random.choice(classification.SHARES[0 if panel == "b" else 2 :]), random.getrandbits(32)
+        found = classification.planted(share, seed, **classification.SETTINGS[panel])
+        k, (mu, nu, *_) = found.model.classes, found.model.pi[0]
+        r = mu * (1 - nu) / (nu * (1 - mu))
+        power = round(math.log(99 * (k - 1)) / math.log(r))
+        return Case(
+            origin=f"Figure 2({panel}) with the labeled share {share} and the seed {seed}",
+            classes=k,
+            graph=found.graph,
+            labels=tuple(found.labels),
+            sizes=tuple(map(found.truth.tolist().count, range(k))),
+            lam=Fraction(1, times * power),
+            alpha=r**power / (r**power + k - 1),
+            mu=mu,
+            nu=nu,
+            pi=planted(k, mu, nu),
+        )
+
+    return Sample(count=count, engine=engine, _=Seeded(drawn), gamma=gamma)
 
 
 def point(c, base, nu, times):
@@ -116,6 +146,8 @@ ORDERED = plan(
         sample((0, 4, 60), "cpsat", large_graphs({2: 24, 3: 16})),
         sample((0, 2, 20), "ilp", large_graphs({2: 24})),
         sample((0, 6, 300), "auto", large_graphs({2: 50, 3: 24, 4: 16})),
+        figure_2((0, 2, 0)),
+        figure_2((0, 0, 20), "certified"),
     ],
 )
 UNORDERED = plan(
@@ -130,11 +162,15 @@ UNORDERED = plan(
         sample((0, 15, 300), "cpsat", times=2),
         sample((0, 10, 300), "ilp", times=2),
         sample((0, 3, 40), "auto", large_graphs({2: 50, 3: 24, 4: 16}), times=2),
+        figure_2((0, 0, 4), times=2),
     ],
     times=2,
 )
 SMALL = plan([grid((3, 4, 5), 2)], [sample((15, 50, 600))])
 ANY_PRIOR = plan(
     [grid((3, 4, 6), 2, any_prior=True), grid((2, 3, 4), 3, any_prior=True)],
-    [sample((20, 80, 1500), gamma=lambda c: laws(c.classes))],
+    [
+        sample((20, 80, 1500), gamma=lambda c: laws(c.classes)),
+        figure_2((0, 0, 2), gamma=lambda c: laws(c.classes)),
+    ],
 )

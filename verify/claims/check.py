@@ -6,7 +6,9 @@ import os
 import shlex
 import time
 from contextlib import suppress
+from typing import Any
 
+from lpsbm.solvers import EngineError
 from lpsbm.solvers.clock import OutOfTime
 
 from ..case import restore
@@ -130,13 +132,10 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
     witnesses = []
     for kind, total in totals.items():
         if total.failure is not None:
-            if witness := confirm(claim, total.failure):
-                witness["found_by"] = kind
-                witnesses.append(witness)
-            else:
-                problems.append(
-                    f"an engine disagrees with the literal definitions\non {restore(total.failure)}"
-                )
+            try:
+                witnesses.append(_confirmed(claim, total.failure, kind))
+            except EngineError as error:
+                problems.append(f"{error}\non {restore(total.failure)}")
     if witnesses := witnesses or earlier:
         # Of equal graphs the exhaustive check's comes first, since it is the same for every seed.
         witness = min(witnesses, key=lambda found: (found["nodes"], len(found["edges"])))
@@ -161,6 +160,14 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
         record["evidence"] += [kind for kind, total in totals.items() if total.cases]
     if not finished:
         raise OutOfTime
+
+
+def _confirmed(claim: Claim, failure: dict[str, Any], kind: Search) -> Witness:
+    witness = confirm(claim, failure)
+    if witness is None:
+        raise EngineError("an engine disagrees with the literal definitions")
+    witness["found_by"] = kind
+    return witness
 
 
 def _study_premises(claim: Claim, run: Run, totals: dict[Search, Tally], record: Record) -> list[str]:

@@ -10,6 +10,7 @@ from itertools import product
 from typing import Any
 
 from lpsbm.solvers import Dlp, EngineError, Graph, InputError, Lp, Lsbm, Plsbm, optimum, scores
+from lpsbm.solvers.certificates import certify
 from lpsbm.solvers.engines import brute
 from lpsbm.solvers.exact import batch
 from lpsbm.solvers.exact.answers import UNDEFINED
@@ -24,6 +25,8 @@ from .varying import Law, Varying
 MAX_TIES = 100_000
 BRUTE_REACH = 10**6
 """Assignments. The literal definitions would need minutes for more."""
+CERTIFIED = "certified"
+"""In place of an engine: `auto`, with each optimal set confirmed by the certificate checker."""
 
 Assignments = frozenset[tuple[int, ...]]
 
@@ -37,7 +40,7 @@ class Calls:
     asked: list[tuple[Model, str]] = field(default_factory=list)
 
     def note(self, model: Model, engine: str, question: str) -> None:
-        self.engines.add(f"{engine}, past brute force" if _assignments(model) > BRUTE_REACH else engine)
+        self.engines.add(f"{engine}, past brute force" if _is_large(model) else engine)
         self.asked.append((model, question))
 
     def problems(self) -> list[dict[str, Any]]:
@@ -61,9 +64,14 @@ def optima(model: Model | Family) -> Any:
     if isinstance(model, Family):
         return model.optima()
     calls = _calls.get(Calls())
-    if calls.engine == "brute" and _assignments(model) > BRUTE_REACH:
-        raise EngineError(f"brute: {model.graph.nodes} nodes are too many for the literal definitions")
-    answer = optimum(model, engine=calls.engine, max_solutions=MAX_TIES)
+    # The checker starts from the definitions too, so it stands in for `brute` where that would never end.
+    certified = calls.engine == CERTIFIED or (calls.engine == "brute" and _is_large(model))
+    answer = optimum(model, engine="auto" if certified else calls.engine, max_solutions=MAX_TIES)
+    if certified and answer.complete:
+        answer, certificate = certify(Problem.of(model, "optimum"), answer)
+        if certificate is None:
+            raise EngineError(f"{answer.engine}: {answer.message}")
+        calls.engines.add(CERTIFIED)
     if answer.status != "undefined" and not answer.complete:
         raise EngineError(f"{answer.engine}: {answer.message or 'it did not list every optimum'}")
     calls.note(model, answer.engine, "optimum")
@@ -128,7 +136,7 @@ def exact_posterior(model: Plsbm | Lsbm) -> Posterior:
     return answer
 
 
-def _assignments(model: Model) -> int:
+def _is_large(model: Model) -> bool:
     if model.sizes is None:
-        return int(model.classes**model.graph.nodes)
-    return math.factorial(model.graph.nodes) // math.prod(map(math.factorial, model.sizes))
+        return bool(model.classes**model.graph.nodes > BRUTE_REACH)
+    return math.factorial(model.graph.nodes) // math.prod(map(math.factorial, model.sizes)) > BRUTE_REACH

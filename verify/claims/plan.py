@@ -5,10 +5,12 @@ from difflib import get_close_matches
 from random import Random
 from typing import Any
 
+from hypothesis.strategies import SearchStrategy
+
 from lpsbm.solvers import InputError
 
 from ..case import Case
-from ..generate.strategies import cases
+from ..generate.strategies import cases, seeded
 from ..run.settings import Effort, effort
 from .telling import Feature
 
@@ -25,19 +27,24 @@ class Sample:
 
     def __init__(self, *, count: int | Effort = (30, 200, 3000), engine: str = "auto", **fields: Any) -> None:
         _refuse_near_misses(fields, ["count", "engine"])
-        self.count, self.engine, self.strategy = effort(count, "count"), engine, cases(**fields)
+        self.count, self.engine, self.fields = effort(count, "count"), engine, fields
+
+    def strategy(self, seed: str) -> SearchStrategy[Case]:
+        # Hypothesis begins with the same draws for every seed, so `Seeded` fields get the seed too.
+        randoms = seeded(lambda random: Random(f"{seed} {random.random()}"))
+        return cases(**({"_random": randoms} if _seeded(self.fields) else {}), **self.fields)
 
 
 class Seeded:
-    """A field of a `Grid` whose values change with the run's seed, and from one graph to the next.
+    """A field that changes with the run's seed: in a `Grid` for each graph, in a `Sample` for each case.
 
-    It wraps a function from the case so far and a `random.Random` to a list, which its docstring describes.
+    It wraps a function of the case so far and a `random.Random`, whose docstring describes what it gives.
     """
 
-    def __init__(self, function: Callable[[Case, Random], Iterable[Any]]) -> None:
+    def __init__(self, function: Callable[[Case, Random], Any]) -> None:
         self.function, self.__doc__ = function, function.__doc__
 
-    def __call__(self, case: Case) -> Iterable[Any]:
+    def __call__(self, case: Case) -> Any:
         return self.function(case, case._random)
 
 
@@ -64,7 +71,7 @@ class Grid:
 
     @property
     def seeded(self) -> bool:
-        return any(isinstance(values, Seeded) for values in self.fields.values())
+        return _seeded(self.fields)
 
     def cases(self, case: Case, names: Sequence[str]) -> Iterator[Case]:
         """The case with every combination of these fields added."""
@@ -89,6 +96,10 @@ class Plan:
         self.samples: list[Sample] = _several(sampled, Sample, "sampled")
         self.grids: list[Grid] = _several(exhaustive, Grid, "exhaustive")
         self.telling = telling
+
+
+def _seeded(fields: dict[str, Any]) -> bool:
+    return any(isinstance(field, Seeded) for field in fields.values())
 
 
 def _several(given: Any, kind: type, name: str) -> list[Any]:

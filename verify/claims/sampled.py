@@ -21,7 +21,8 @@ from ..case import Case, restore, store
 from ..generate.shrinking import shrink
 from ..run.settings import Run
 from .claim import Claim
-from .plan import Sample
+from .oracle import CERTIFIED
+from .plan import Sample, Seeded
 from .tally import Crash, Tally, gather
 
 SHRINK_SECONDS = 20
@@ -31,10 +32,13 @@ PIECE = 300
 
 def describe(sample: Sample, run: Run) -> str:
     count = run.amount(sample.count)
-    engine = "" if sample.engine == "auto" else f", with the engine `{sample.engine}`"
+    seeded = [x.__doc__ for x in sample.fields.values() if isinstance(x, Seeded) and x.__doc__]
+    drawn = "".join(f": {' '.join(text.split())}" for text in seeded)
+    wording = {"auto": "", CERTIFIED: ", with a confirmed certificate for each optimal set"}
+    engine = wording.get(sample.engine, f", with the engine `{sample.engine}`")
     size = _piece_size(count, run)
     scope = f" within a piece of {size}" if count > size else ""
-    return f"Up to {count:,} random cases{engine}. A repeat is not counted{scope}."
+    return f"Up to {count:,} random cases{engine}{drawn}. A repeat is not counted{scope}."
 
 
 def _piece_size(count: int, run: Run) -> int:
@@ -109,7 +113,7 @@ def check(piece: Piece) -> dict[str, Any]:
     )
     try:
         with _without_local_constants():
-            hypothesis.seed(piece.seed)(settings(hypothesis.given(sample.strategy)(attempt)))()
+            hypothesis.seed(piece.seed)(settings(hypothesis.given(sample.strategy(piece.seed))(attempt)))()
     except (_Refuted, Unsatisfiable):
         pass
     except _Enough:

@@ -29,6 +29,8 @@ Work = TypeVar("Work")
 ALWAYS_CROSSED = 6
 """On more nodes than this, a premise is crossed only near sizes that met it: it may be there to save time."""
 EXAMPLES = 100
+EXAMPLE_NODES = 60
+"""The neighbours of a larger case would take too long to solve."""
 
 
 class Crash(BaseException):
@@ -85,7 +87,8 @@ class Tally:
         if crossing.missed is not None:
             self.add(Tally(rejected=size, crossed={crossing.missed: found}))
             return None
-        if crossing.names and math.isqrt(self.cases + found.cases) > math.isqrt(self.cases):
+        is_due = math.isqrt(self.cases + found.cases) > math.isqrt(self.cases)
+        if crossing.names and is_due and found.max_nodes <= EXAMPLE_NODES:
             with suppress(InputError):  # Only a case that fails has to be storable.
                 found.examples = [store(single(case, *(length // 2 for length in shape_of(case))))]
         self.add(found)

@@ -18,11 +18,14 @@ from .oracle import asking
 from .premises import Crossing, sent_to
 from .statement import conclusions
 
+LONGEST_COMMAND = 30_000
+"""Characters. A shell may refuse more, so a longer witness is replayed from the run's results."""
+
 
 def confirm(claim: Claim, stored: dict[str, Any], without: str | None = None) -> Witness | None:
     """The witness, if the stored case meets the premises and fails with only the literal definitions.
 
-    It may miss the premise named `without`.
+    It may miss the premise named `without`. An optimum that is too large for them needs a certificate.
     """
     case = restore(stored)
     try:
@@ -39,6 +42,7 @@ def confirm(claim: Claim, stored: dict[str, Any], without: str | None = None) ->
     sides = zip(broken.sides.items(), reversed(broken.sides.values()), strict=True)
     dropped = {} if without is None else {"without": without}
     saved = json.dumps({"format": FORMAT, "claim": claim.id, "case": stored} | dropped, separators=(",", ":"))
+    source = [saved] if len(saved) < LONGEST_COMMAND else ["results.json", claim.id]
     witness: Witness = {
         "format": FORMAT,
         "claim": claim.id,
@@ -53,7 +57,7 @@ def confirm(claim: Claim, stored: dict[str, Any], without: str | None = None) ->
         "smallest": False,
         "found_by": "earlier",
         "case": stored,
-        "replay": shlex.join(["lpsbm", "replay", saved, *_origin(claim)]),
+        "replay": shlex.join(["lpsbm", "replay", *source, *_origin(claim)]),
     }
     if without is not None:
         witness["without"] = without
