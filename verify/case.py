@@ -1,11 +1,11 @@
 """A case: the named values that a statement is asked about, and how they are stored and shown."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from functools import cached_property
 from textwrap import shorten
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -35,27 +35,39 @@ class Case(SimpleNamespace):
         return Case(**{name: value for name, value in vars(self).items() if not name.startswith("_")})
 
 
-class Many(tuple[Any, ...]):
+class Batched:
+    """A value for each case of a batch. Python's own tests would give one answer for all, so they raise."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InputError("statement: a batch has many values here, which only models and comparisons take")
+
+    __eq__ = __bool__ = __iter__ = _refuse
+
+
+class Many(Batched):
     """Several values in one field, which make the case a batch.
 
     A batch is a table of cases, with a row for each of its `labels` or `edge_labels`, and a column for each
     of its `sizes`.
     """
 
+    def __init__(self, values: Iterable[Any]) -> None:
+        self.values = tuple(values)
+
     @cached_property
     def array(self) -> Ints:
         """The labelings as rows, with −1 for no label."""
-        return np.array([[-1 if y is None else y for y in labels] for labels in self], np.int64)
+        return np.array([[-1 if y is None else y for y in labels] for labels in self.values], np.int64)
 
 
-def each(value: Any) -> Sequence[Any]:
+def each(value: Any) -> tuple[Any, ...]:
     """The values of a field that may be `Many`. One case is a batch of one."""
-    return value if isinstance(value, Many) else (value,)
+    return value.values if isinstance(value, Many) else (value,)
 
 
 def shape_of(case: Case) -> tuple[int, int]:
     """The rows and columns of a batch."""
-    lengths = {name: len(value) for name, value in vars(case).items() if isinstance(value, Many)}
+    lengths = {name: len(value.values) for name, value in vars(case).items() if isinstance(value, Many)}
     columns = lengths.pop("sizes", 1)
     if len(lengths) > 1:
         raise InputError(f"{' and '.join(lengths)}: only one of them can come all at once")
@@ -66,7 +78,7 @@ def single(case: Case, row: int, column: int) -> Case:
     """One case of a batch."""
     for name, value in vars(case).items():
         if isinstance(value, Many):
-            case = case.extend(name, value[column if name == "sizes" else row])
+            case = case.extend(name, value.values[column if name == "sizes" else row])
     return case
 
 

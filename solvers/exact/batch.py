@@ -38,6 +38,12 @@ class Optima:
         labeling, sizes = cell
         return frozenset(map(tuple, self.assignments[self.best[labeling] & self.allowed[:, sizes]].tolist()))
 
+    def __eq__(self, other: object) -> bool:
+        raise InputError("optima: a batch has many sets, so one truth value cannot speak for them")
+
+    def __bool__(self) -> bool:
+        return self != frozenset()
+
     @cached_property
     def count(self) -> Table:
         return _count(self.best, self.allowed)

@@ -147,7 +147,9 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
     elif finished and not problems:
         problems += thin + _too_few(totals)
         problems += [
-            "no case of a grid met the premises" for x in tallies if x.rejected and not x.cases + x.trivial
+            f"no case of a {'grid' if x['kind'] == 'exhaustive' else 'sample'} met the premises"
+            for x in coverage
+            if not x["cases"] + x["trivial"]
         ]
         problems += [
             f"no counterexample was found, but the prover rejects: {name}" for name in rejected or ()

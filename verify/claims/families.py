@@ -61,7 +61,7 @@ class Family:
         if not isinstance(self.bare, Dlp | Plsbm):
             raise InputError("model: a batch has optima only for a Dlp or a Plsbm")
         return batch.optima(
-            self.bare, self.labelings, None if self.sizes is None else tuple(each(self.sizes))
+            self.bare, self.labelings.values, None if self.sizes is None else each(self.sizes)
         )
 
     def least(self, among: batch.Optima) -> Varying:

@@ -28,8 +28,9 @@ def study(
     for tally in searches.values():
         total.add(tally)
     # A generator that is built to meet a premise never misses it, but a neighbour of its cases may.
-    unsettled = [name for name, x in total.crossed.items() if x.failure is None and not x.rejected]
-    if set(unsettled) - set(redundant):
+    settled = {*redundant, *(name for name, x in total.crossed.items() if x.failure or x.rejected)}
+    unsettled = [name for name in total.crossed if name not in settled]
+    if unsettled:
         total.add(Tally(crossed=_around(claim, run, total.examples, unsettled)))
     records = []
     for name, crossed in total.crossed.items():
@@ -38,10 +39,10 @@ def study(
             finders = (kind for kind, x in searches.items() if x.crossed.get(name, Tally()).failure)
             witness["found_by"] = next(finders, "neighbour")
             record["status"], record["witness"] = "needed", witness
-        elif name in redundant:
-            record["status"] = "redundant"
         elif crossed.rejected and not (name in unsettled and record["cases"]):  # A neighbour may be junk.
             record["status"] = "undefined without it"
+        elif name in redundant:
+            record["status"] = "redundant"
         records.append(record)
     return records
 

@@ -110,7 +110,7 @@ def least(model: Dlp | Family, among: Any) -> Fraction | Varying:
 def roundings(lp: Lp | Family) -> Any:
     """Every assignment that gives each node a class in which LP scores it highest."""
     if isinstance(lp, Family):
-        return batch.roundings(lp.bare, lp.labelings)
+        return batch.roundings(lp.bare, lp.labelings.values)
     return frozenset(product(*scores(lp).argmax))
 
 

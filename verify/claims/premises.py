@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 from hypothesis.errors import UnsatisfiedAssumption
 
+from lpsbm.solvers import InputError
+
 from .statement import Comparison
 
 
@@ -53,6 +55,8 @@ def suppose(*premises: object, **named: object) -> None:
     names = _arguments(caller.f_code, caller.f_lasti, len(premises))
     receive = _receiver.get() or Crossing(lambda name: False)
     for name, value in (*zip(names, premises, strict=True), *named.items()):
+        if callable(value) or isinstance(value, Iterator):
+            raise InputError(f"{name}: a premise is a truth value or a comparison; this is always true")
         receive(Premise(name, value))
 
 

@@ -37,7 +37,8 @@ def overruled(case: Case, comparison: Comparison) -> Any:
 def cuts_vary(case: Case, comparison: Comparison) -> Any:
     """more than one feasible cut value"""
     n, (u, v) = case.graph.nodes, case.graph.ends.T
-    rows = _shuffles(tuple(each(getattr(case, "sizes", None) or (n - n // 2, n // 2))))
+    vectors = each(getattr(case, "sizes", None))
+    rows = _shuffles(tuple(tuple(sizes or (n - n // 2, n // 2)) for sizes in vectors))
     return np.ptp((rows[..., u] != rows[..., v]).sum(axis=2), axis=1) > 0
 
 

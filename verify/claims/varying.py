@@ -13,11 +13,11 @@ from lpsbm.solvers import InputError
 from lpsbm.solvers.exact.batch import Optima
 from lpsbm.solvers.models.fields import Ints
 
-from ..case import Many
+from ..case import Batched, Many
 
 
 @dataclass(frozen=True, eq=False)
-class Varying:
+class Varying(Batched):
     """Row i has `values[index[i]]`. Thousands of rows share a few values, so arithmetic is done on those.
 
     >>> (2 * Varying.of(np.array([3, 1, 3])) + 1).rows()
@@ -45,15 +45,9 @@ class Varying:
     __sub__, __rsub__ = partialmethod(_left, operator.sub), partialmethod(_right, operator.sub)
     __mul__, __rmul__ = partialmethod(_left, operator.mul), partialmethod(_right, operator.mul)
 
-    def __eq__(self, other: object) -> bool:
-        raise InputError("statement: a batch has many values here, so compare them with equal or at_most")
 
-    def __bool__(self) -> bool:
-        return self == 0
-
-
-@dataclass(frozen=True)
-class Law:
+@dataclass(frozen=True, eq=False)
+class Law(Batched):
     """For each row of a batch, the law that is proportional to these weights. The first must be positive."""
 
     weights: Mapping[Any, Any]
@@ -93,16 +87,20 @@ def related(relation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
         raise InputError("statement: the sets and tables of a batch can only be compared with equal")
     if isinstance(left, Optima) or isinstance(right, Optima):
         return left.same(right) if isinstance(left, Optima) else right.same(left)
-    tables = [side.weights if isinstance(side, Law) else side for side in (left, right)]
-    if isinstance(left, Law) or isinstance(right, Law):
-        first = next(iter(tables[0]))
-        tables = [
-            {z: rowwise(operator.truediv, x, table[first]) for z, x in table.items()} for table in tables
-        ]
-    ours, theirs = tables
-    return ours.keys() == theirs.keys() and reduce(
-        np.logical_and, [related(relation, ours[z], theirs[z]) for z in ours]
+    if isinstance(left, Law) and isinstance(right, Law):
+        first = next(iter(left.weights))
+        left, right = (_divided(side.weights, side.weights[first]) for side in (left, right))
+    left, right = (
+        _divided(side.weights, sum(side.weights.values())) if isinstance(side, Law) else side
+        for side in (left, right)
     )
+    return left.keys() == right.keys() and reduce(
+        np.logical_and, [related(relation, left[z], right[z]) for z in left]
+    )
+
+
+def _divided(table: Mapping[Any, Any], divisor: Any) -> dict[Any, Any]:
+    return {z: rowwise(operator.truediv, x, divisor) for z, x in table.items()}
 
 
 def _is_batch(side: object) -> bool:

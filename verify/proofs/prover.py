@@ -47,8 +47,9 @@ def attempt(
         for here, said in explore(domain, statement, without):
             if (consistent := here.solve()) != z3.unsat:
                 branches.append(here)
-                possible |= consistent == z3.sat and bool(said)
                 for name, conclusion in _conclusions(said):
+                    is_constant = not here.path and z3.is_true(conclusion.formula)
+                    possible |= consistent == z3.sat and not is_constant
                     answers.setdefault(name, []).append(here.solve(conclusion.negation()))
     except Exception as error:
         breakdown.pass_on(error)
@@ -57,7 +58,9 @@ def attempt(
     lemmas = [
         _lemma(_DEFINED, "Each logarithm, quotient and model exists under the premises.", True),
         _lemma(
-            "It says something", "The premises can all hold at once, where there is a conclusion.", possible
+            "It says something",
+            "The premises can all hold at once, with a conclusion about the case.",
+            possible,
         ),
     ]
     for name, found in answers.items():

@@ -45,6 +45,9 @@ class Opaque:
     def __bool__(self) -> bool:
         raise Unprovable(f"it takes a symbolic {type(self).__name__} as a truth value")
 
+    def __str__(self) -> str:
+        raise Unprovable(f"it takes a symbolic {type(self).__name__} as text")
+
 
 @dataclass(frozen=True, eq=False)
 class Truth(Opaque):

@@ -7,7 +7,7 @@ import z3
 
 from lpsbm.properties.xu import model
 from lpsbm.properties.yamaguchi import condition_4, condition_5, labels_inform
-from lpsbm.solvers import Dlp, Graph, Plsbm
+from lpsbm.solvers import Dlp, Plsbm
 from lpsbm.verify import Grid, claim, edge_sum, equal, ln, optima, proofs, sums, suppose, tabulate
 from lpsbm.verify.claims.check import check
 from lpsbm.verify.claims.loading import shipped
@@ -94,7 +94,7 @@ def endless(c):
         (lambda c: not isinstance(c.lam, Fraction), "isinstance"),
         (lambda c: len({c.mu, c.nu}) == 2, "unhashable"),
         (lambda c: len(optima(dlp(c))) > 0, "len"),
-        (lambda c: optima(dlp(c)) == optima(dlp(c, graph=Graph(2))), "other graph"),
+        (lambda c: optima(dlp(c)) == optima(dlp(c, graph=c.labels)), "other graph"),
         (lambda c: optima(dlp(c)) == optima(dlp(c, classes=2)), "number of classes"),
         (lambda c: optima(dlp(c)) == optima(dlp(c, sizes=c.sizes)), "break it"),
         (lambda c: optima(dlp(c)) == optima(dlp(c, lam=2 * c.lam)), "break it"),
