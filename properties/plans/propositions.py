@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 from lpsbm.properties.plans.equations import every_class_labeled
 from lpsbm.verify import Case, Grid, Plan, Sample, Seeded, every, telling
 from lpsbm.verify.generate.exact import chance, fraction, law
-from lpsbm.verify.strategies import labeled_graphs, laws, probabilities, rationals, symmetric_matrices
+from lpsbm.verify.strategies import (
+    labeled_graphs,
+    laws,
+    planted_partitions,
+    probabilities,
+    rationals,
+    symmetric_matrices,
+)
 
 LAMBDAS = [Fraction(1), Fraction(1, 2), Fraction(1, 4)]
 
@@ -37,6 +44,11 @@ def lambdas(c, random):
     return [*LAMBDAS, Fraction(0), *sorted(drawn), -chance(random)]
 
 
+def untied(c, random):
+    """graphs on 60 nodes, with a λ that makes few ties"""
+    return Fraction(random.randint(1, 100), 101)
+
+
 RANDOM_LABELS = Plan(
     sampled=Sample(
         count=(20, 80, 1500),
@@ -53,13 +65,16 @@ RANDOM_LABELS = Plan(
     telling=[telling.has_labels, telling.has_edges],
 )
 ROUNDING = Plan(
-    sampled=Sample(
-        count=(30, 150, 3000),
-        classes=st.integers(2, 3),
-        _graph=lambda c: labeled_graphs(c.classes, min_nodes=3, max_nodes=11 - 2 * c.classes),
-        sizes=None,
-        lam=st.sampled_from(LAMBDAS) | rationals(0, 4, extreme=True),
-    ),
+    sampled=[
+        Sample(
+            count=(30, 150, 3000),
+            classes=st.integers(2, 3),
+            _graph=lambda c: labeled_graphs(c.classes, min_nodes=3, max_nodes=11 - 2 * c.classes),
+            sizes=None,
+            lam=st.sampled_from(LAMBDAS) | rationals(0, 4, extreme=True),
+        ),
+        Sample(count=(0, 2, 20), classes=2, _=planted_partitions(60, 2), sizes=None, lam=Seeded(untied)),
+    ],
     exhaustive=[
         Grid(nodes=(3, 4, 6), classes=[2], labels=LABELINGS, lam=Seeded(lambdas)),
         Grid(nodes=(2, 3, 5), classes=[3], labels=LABELINGS, lam=Seeded(lambdas)),

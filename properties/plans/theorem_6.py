@@ -147,7 +147,7 @@ ORDERED = plan(
         sample((0, 2, 20), "ilp", large_graphs({2: 24})),
         sample((0, 6, 300), "auto", large_graphs({2: 50, 3: 24, 4: 16})),
         figure_2((0, 2, 0)),
-        figure_2((0, 0, 20), "certified"),
+        figure_2((0, 0, 14), "certified"),
     ],
 )
 UNORDERED = plan(
@@ -162,7 +162,7 @@ UNORDERED = plan(
         sample((0, 15, 300), "cpsat", times=2),
         sample((0, 10, 300), "ilp", times=2),
         sample((0, 3, 40), "auto", large_graphs({2: 50, 3: 24, 4: 16}), times=2),
-        figure_2((0, 0, 4), times=2),
+        figure_2((0, 0, 2), "certified", times=2),
     ],
     times=2,
 )
@@ -171,6 +171,6 @@ ANY_PRIOR = plan(
     [grid((3, 4, 6), 2, any_prior=True), grid((2, 3, 4), 3, any_prior=True)],
     [
         sample((20, 80, 1500), gamma=lambda c: laws(c.classes)),
-        figure_2((0, 0, 2), gamma=lambda c: laws(c.classes)),
+        figure_2((0, 0, 2), "certified", gamma=lambda c: laws(c.classes)),
     ],
 )

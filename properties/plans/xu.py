@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from lpsbm.solvers.methods import sample_lsbm
 from lpsbm.verify import Case, Grid, Plan, Sample, Seeded, every, telling
 from lpsbm.verify.generate.exact import chance, law
 from lpsbm.verify.strategies import assignments, even_graphs, graphs, laws, probabilities
@@ -52,6 +53,14 @@ def _drawn(nodes, kinds, points):
     return Grid(nodes=nodes, _=Seeded(parameters), edge_labels=every.at_once(every.edge_labeling))
 
 
+def _two_clusters(c, random):
+    """graphs of the model itself on 200 nodes, with two labels and clear clusters"""
+    rates = {"a": Fraction(random.randint(40, 60)), "b": Fraction(random.randint(5, 15))}
+    shares = {"mu": law(random, 2), "nu": law(random, 2)}
+    model = sample_lsbm(200, **rates, **shares, sizes=[100, 100], seed=random.getrandbits(32)).model
+    return Case(graph=model.graph, edge_labels=tuple(model.edge_labels.tolist()), **rates, **shares)
+
+
 _SAMPLE = Sample(count=(25, 100, 1500), graph=even_graphs(min_nodes=4), **DRAWS)
 _GRIDS = [Grid(nodes=(0, 4, 4), **GRID), Grid(nodes=(4, 0, 6), **ONE_LABEL_GRID)]
 _TELLING = [telling.cuts_vary, telling.unequal_rates]
@@ -70,6 +79,7 @@ BISECTION = Plan(
     sampled=[
         Sample(count=(15, 70, 1500), graph=even_graphs(min_nodes=4, max_nodes=10), **DRAWS),
         Sample(count=(0, 15, 300), engine="cpsat", graph=even_graphs(min_nodes=4), **DRAWS),
+        Sample(count=(0, 2, 20), _=Seeded(_two_clusters)),
     ],
     exhaustive=_GRIDS,
     telling=_TELLING,

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from lpsbm.solvers import EngineError
+from lpsbm.solvers import EngineError, InputError
 from lpsbm.solvers.clock import OutOfTime
 
 from ..case import restore
@@ -134,7 +134,7 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
         if total.failure is not None:
             try:
                 witnesses.append(_confirmed(claim, total.failure, kind))
-            except EngineError as error:
+            except (EngineError, InputError) as error:
                 problems.append(f"{error}\non {restore(total.failure)}")
     if witnesses := witnesses or earlier:
         # Of equal graphs the exhaustive check's comes first, since it is the same for every seed.
