@@ -1,7 +1,6 @@
 """Test the installed label propagation and bisection libraries, each with its defaults.
 
-There are adapters for scikit-learn, networkx, scikit-network, graphlearning and pymetis. In the table, 3/40
-means that 3 of 40 answers failed a check, and - that the check does not apply.
+The table counts the answers that failed each check; - means that the check does not apply.
 """
 
 import argparse

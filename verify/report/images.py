@@ -85,7 +85,7 @@ def _side_by_side(given: Mapping[str, str], columns: Sequence[Column], between: 
     width = pitch * len(columns)
     settings = [f"{typeset.symbol(name)}\xa0=\xa0{value}" for name, value in given.items() if value != "-"]
     heading = _wrapped(", ".join(settings), width)
-    parts = [text(width / 2, _LINE * i, line, "soft") for i, line in enumerate(heading, 1)]
+    parts = [_lowered(text(width / 2, _LINE * i, line, "soft")) for i, line in enumerate(heading, 1)]
     top = _LINE * (len(heading) + 1.5)
     values = [_wrapped(column.value, pitch - _GAP) for column in columns]
     below = top + _LINE * (max(map(len, values)) + 0.7)
@@ -103,6 +103,10 @@ def _side_by_side(given: Mapping[str, str], columns: Sequence[Column], between: 
 def address(image: str) -> str:
     """What a link needs to save the image, with no script and no other file."""
     return "data:image/svg+xml;charset=utf-8," + quote(str(image), safe=" =/:;,(){}")
+
+
+def _lowered(label: str) -> str:
+    return typeset.SUBSCRIPT.sub(r'\1<tspan dy="3" font-size="9">\2</tspan><tspan dy="-3"> </tspan>', label)
 
 
 def _size(image: str) -> tuple[int, int]:

@@ -9,6 +9,8 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
+SUBSCRIPT = re.compile(r"\b([^\W\d_])_([^\W_])\b")
+"""A lone letter and its subscript in plain text, as in q_i."""
 _SPECIAL = re.compile(
     r"(\$\$.+?\$\$|\$[^$]+\$(?![\d$])|\\\(.+?\\\)|\\\[.+?\\\]|`[^`]+`"
     r"|\\begin\{(?:equation|align)\*?\}.+?\\end\{(?:equation|align)\*?\})",
@@ -64,8 +66,7 @@ def paragraphs(text: str) -> Markup:
 
 
 def _plain(text: str) -> Markup:
-    """With the subscript of a lone letter, as in q_i, lowered."""
-    return Markup(re.sub(r"\b([^\W\d_])_([^\W_])\b", r"\1<sub>\2</sub>", str(escape(text))))
+    return Markup(SUBSCRIPT.sub(r"\1<sub>\2</sub>", str(escape(text))))
 
 
 def _special(piece: str) -> Markup:

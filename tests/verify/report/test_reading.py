@@ -15,6 +15,7 @@ from lpsbm.verify.claims.check import blank
 from lpsbm.verify.claims.loading import shipped
 from lpsbm.verify.claims.papers import XU, YAMAGUCHI
 from lpsbm.verify.report.glossary import terms
+from lpsbm.verify.report.images import counterexample
 from lpsbm.verify.report.page import render
 from lpsbm.verify.report.typeset import prose
 from lpsbm.verify.run import provenance
@@ -78,6 +79,7 @@ def test_a_false_claim_is_marked_before_it_is_read_and_shows_no_raw_notation(res
     assert words(page.partition("<article")[2].partition("<h3>")[2]).startswith("False: The claim")
     assert page.count("only on this side") == 2
     assert "d<sub>μ</sub> = 1" in page
+    assert "d_μ" not in counterexample(claim["witness"])
     assert "2ε³" in page
     assert not re.search(r"\*\*|d_μ|\b1 ?claims", words(page.partition("<main>")[2]))
 
