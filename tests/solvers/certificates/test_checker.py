@@ -96,6 +96,19 @@ def test_no_dual_bounds_or_merges_more_than_is_true():
     assert proved > 30
 
 
+def test_a_bad_guess_of_the_inverse_proves_no_false_merge(monkeypatch):
+    rng, proved = np.random.default_rng(0), 0
+    monkeypatch.setattr(np.linalg, "inv", lambda matrix: np.eye(len(matrix)))
+    for _ in range(200):
+        factor, spins = rng.integers(-99, 100, (3, 2)), np.r_[rng.choice([-1, 1], 2), 1]
+        for s in (1, -1):
+            with suppress(ValueError):
+                checker.proved_merges([[0, 2, s]], factor, int(((spins @ factor) ** 2).sum()), 2)
+                assert spins[0] == s
+                proved += 1
+    assert proved > 5
+
+
 def test_the_product_is_exact_at_its_limits():
     guesses = np.random.default_rng(0).uniform(-1, 1.2, (3, checker.MAX_NODES)) * 2**59
     guesses[0], guesses[1, :3] = 2**59 - 2**7, [np.nan, np.inf, -np.inf]
