@@ -108,7 +108,8 @@ def test_the_command_writes_the_same_files_on_any_number_of_cores(tmp_path, caps
 
     files = run("1")
     assert files == run("2")
-    assert sorted(files) == ["dlp-lp.svg", "gaps-graphs.csv", "gaps.csv", "sized-gaps.svg", "small-gaps.svg"]
+    plots = ["dlp-lp.svg", "sized-gaps.svg", "small-gaps.svg", "weaknesses.svg"]
+    assert set(files) == {*plots, "gaps-graphs.csv", "gaps.csv"}
     assert "DLP, true sizes" in "".join(ElementTree.fromstring(files["small-gaps.svg"]).itertext())
     first = next(csv.DictReader(files["gaps.csv"].splitlines()))
     graphs = csv.DictReader(files["gaps-graphs.csv"].splitlines())
