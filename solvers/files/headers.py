@@ -7,6 +7,7 @@ unlike those below, and each skipped row is noted.
 import re
 from collections.abc import Collection
 from itertools import islice
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +73,8 @@ def of_labels(table: Table, nodes: Collection[str]) -> Headed:
     if (
         rows[1:] and _numbers_columns(table, 0) and table.delimiter != " "
     ):  # Either pandas' header, or a label.
-        is_label = "0" in nodes and "0" not in table[1:].column(0) and _numbers_below(table, 0, 1)
+        numbered = is_numeric([row[1] for row in table.sample if row[1:]])
+        is_label = "0" in nodes and "0" not in table[1:].column(0) and numbered
         return _below(table, 0 if is_label else 1)
     top = next((i for i, row in enumerate(rows) if row[0] in nodes), len(rows))
     for i, row in reversed(list(enumerate(rows[:top]))):
@@ -137,12 +139,19 @@ def _is_edge(table: Table, i: int) -> bool | None:
         return False
     above_numbers = [not number and _numbers_below(table, i, j) for j, number in enumerate(numbers[:3])]
     if _is_familiar(table, i):
-        letters = row[:2] in LETTERS or (row[:2] == ["x", "y"] and not _recurs(table, i, slice(2)))
+        letters = row[:2] in LETTERS or _are_stray_letters(table, i)
         return None if (letters and not any(numbers)) or any(above_numbers[2:]) else True
     if any(above_numbers) or (len(row) > table.width and not any(numbers[:3])):
         return None if len(row) == table.width and any(numbers) else False
     fits = any(numbers) and len(row) >= table.width and not _is_set_apart(table, i)
     return True if fits or all(numbers[:2]) else None
+
+
+def _are_stray_letters(table: Table, i: int) -> bool:
+    """Whether row `i` has two letters that no other row has, and the rows do not just pair off a, b, c, d."""
+    names = [name for row in table.sample[i:] for name in row[:2]]
+    pair_off = "".join(sorted(names)) in ascii_letters
+    return set(names[:2]) <= set(ascii_letters) and not pair_off and not _recurs(table, i, slice(2))
 
 
 def _numbers_columns(table: Table, i: int) -> bool:
@@ -152,11 +161,16 @@ def _numbers_columns(table: Table, i: int) -> bool:
 
 
 def _is_edge_0_1(table: Table) -> bool | None:
-    """Such a row is an edge if spaces part it, if it starts a path, or if 0 and 1 are nodes of other rows."""
+    """Such a row is an edge only if the next goes on from it, with node 0, 1 or 2.
+
+    Besides, spaces must part it, or it must start a path, or 0 and 1 must be nodes of other rows.
+    """
     if _leaves_out_row_numbers(table, 0):
         return None
     if not any(is_numeric([name]) for row in table.sample[1:] for name in row[:2]):
         return None if table.delimiter == " " else False
+    if not {"0", "1", "2"} & set(table.sample[1][:2]):
+        return None
     both_recur = np.isin(table.cells[0, :2], table.cells[1:, :2]).all()
     is_edge = len(table.sample[0]) == 2 and (both_recur or table.is_walk(0))
     return True if is_edge or table.delimiter == " " else None

@@ -1,6 +1,8 @@
 """Label files: a node and its class on each line."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Set
+from string import digits
 from unicodedata import normalize
 
 from ..errors import InputError
@@ -25,7 +27,7 @@ def read_labels(
     with about(path):
         nodes, data = list(nodes), contents(path)
         text = decode(data)
-        foreign.refuse(data, text, "")
+        foreign.refuse(data, text, "", labels=True)
         require_text(text)
         if (partition := pajek.partition(text, len(nodes))) is not None:
             return dict(zip(nodes, partition, strict=True))
@@ -35,6 +37,11 @@ def read_labels(
         if not len(body):
             raise InputError("it lists no node of the graph")
         keys, classes = map(body.column, _columns(body, names, column, known.keys()))
+        if not names and column is None and _may_be_communities(keys, classes, known.keys()):
+            raise InputError(
+                "each class is a node too, so a line could list the members of a community; write a node and "
+                "its class on each line, or if it has those, pass --label-attr 2 (column='2' in Python)"
+            )
         labels = dict(zip(keys, classes, strict=True))
         for line, node, name in zip(body.lines.tolist(), keys, classes, strict=True):
             if node is None:
@@ -47,6 +54,16 @@ def read_labels(
     if notes is not None:
         notes += [f"in the labels, {note}" for note in skipped]
     return {known.get(node, node): name for node, name in labels.items()}
+
+
+def _may_be_communities(keys: list[str], classes: list[str | None], nodes: Set[str]) -> bool:
+    """Whether no class repeats and each is another node. Digits are usual classes, so they need more."""
+    seconds = list(filter(None, classes))
+    if not seconds or len(set(seconds)) < len(seconds) or not nodes >= set(seconds):
+        return False
+    if set(seconds) <= set(digits):
+        return Counter(keys + seconds) == Counter(list(nodes))  # The lines share out all the nodes.
+    return all(key != name for key, name in zip(keys, classes, strict=True))
 
 
 def _by_text(nodes: list[Hashable]) -> dict[str, Hashable]:

@@ -95,6 +95,17 @@ def _is_adjacency(rows: Sequence[Sequence[Any]]) -> bool:
     )
 
 
+def could_be_edge_index(sources: Sequence[float], targets: Sequence[float]) -> bool:
+    """Whether two edges with whole weights are as well three different edges, read down the columns.
+
+    Those must number their nodes without a gap, or have no node that the two edges lack.
+    """
+    pairs = {frozenset(pair) for pair in zip(sources, targets, strict=True) if pair[0] != pair[1]}
+    nodes = {*sources, *targets}
+    numberings = [set(range(first, first + len(nodes))) for first in (0, 1)]
+    return len(pairs) == 3 and nodes in [*numberings, {*sources[:2], *targets[:2]}]
+
+
 def _rows(edges: Any) -> Any:
     """The edges as rows, if they came as an `edge_index`: a row of sources above a row of targets."""
     if not isinstance(edges, Sized) or not hasattr(edges, "__getitem__") or isinstance(edges, Mapping):
@@ -106,14 +117,18 @@ def _rows(edges: Any) -> Any:
     sources, targets = (row.tolist() if isinstance(row, np.ndarray) else row for row in rows)
     if len(sources) != len(targets):
         return rows
-    if len(sources) in (2, 3):  # Two edges have this shape too, and plain lists are those.
-        is_array = is_tensor or isinstance(rows[0], np.ndarray)
-        if not is_array or any(isinstance(x, float) and x % 1 for x in (sources[-1], targets[-1])):
+    if len(sources) in (2, 3):  # Two edges have this shape too, and tuples are those.
+        if is_tensor or isinstance(rows[0], np.ndarray):
+            unclear = not any(isinstance(x, float) and x % 1 for x in (sources[-1], targets[-1]))
+        else:
+            whole = all(isinstance(x, int | np.integer) for x in (*sources, *targets))
+            unclear = isinstance(sources, list) and whole and could_be_edge_index(sources, targets)
+        if not unclear:
             return rows
         raise InputError(
             f"graph: a 2 × {len(sources)} array could be an edge_index or two edges; "
-            "give list(zip(*array.tolist())) for the first, "
-            "or list(map(tuple, array.tolist())) for the second"
+            f"give tuples: {list(zip(sources, targets, strict=True))} for the first, "
+            f"or {[tuple(sources), tuple(targets)]} for the second"
         )
     return list(zip(sources, targets, strict=True))
 

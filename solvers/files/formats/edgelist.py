@@ -13,6 +13,7 @@ from ...models.fields import Ints, quote
 from .. import headers, tables
 from ..headers import Headed
 from ..listing import Attributes, Listing, find
+from ..objects import could_be_edge_index
 from ..tables import Table, is_numeric
 from ..text import alike, option
 from ..words import NOT_WEIGHT_WORDS, WEIGHT_WORDS, end_columns, word
@@ -99,13 +100,17 @@ def _may_be_key(headed: Headed, j: int) -> bool:
     if body.numbers_rows(j) and _kind(seconds) == _kind(thirds):
         counts = any(firsts == [str(first + i) for i in range(len(firsts))] for first in (0, 1))
         below_words = bool(headed.notes) and not headed.names  # They may be a header that leaves it out.
-        if below_words or _kind(seconds) == "words" or (counts and not body.is_walk(j)):
+        # A path counts its rows too, but its weights seldom go on along it.
+        is_path = body.is_walk(j) and not (len(body) > 2 and body.is_walk(j + 1))
+        if below_words or _kind(seconds) == "words" or (counts and not is_path):
             return True
     rows = body.cells[body.cells[:, j + 1] != body.cells[:, j + 2]]
     a, b, c = (np.bincount(rows[:, j + k], minlength=len(body.texts)) > 0 for k in range(3))
     # The ends of edges share names. Ids do not repeat, and times are no names.
     is_key = np.count_nonzero(a) == len(rows) or not (a & b).any()
-    return len(rows) > 3 and is_key and _overlap(b, c) > max(0.5, 2 * _overlap(a, b))
+    if len(rows) <= 3:
+        return len(body) > 1 and body.numbers_rows(j) and not (a & b).any() and bool((b & c).any())
+    return is_key and _overlap(b, c) > max(0.5, 2 * _overlap(a, b))
 
 
 def _kind(column: list[str | None]) -> str:
@@ -145,7 +150,7 @@ def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
         ends = np.column_stack([u, v + len(rows)])
     elif not asked:
         _check_names(body, nodes, ends)
-    if not asked and not names and not konect and len(body) == 2 < last and is_numeric(body.sample[0]):
+    if not asked and not names and not konect and _may_be_edge_index(body):
         raise InputError(
             "it could be an edge_index, with a row of sources above a row of targets; save its transpose, "
             f"or for two edges pass {option('format', 'edgelist')}"
@@ -162,6 +167,18 @@ def _read(headed: Headed, pair: Pair, asked: bool) -> Listing:
     return Listing(
         nodes, ends, columns, values=values, ids=[titles[j] for j in ids], lines=body.lines, notes=notes
     )
+
+
+def _may_be_edge_index(body: Table) -> bool:
+    if len(body) != 2 or not is_numeric(body.sample[0]):
+        return False
+    cells = [*body.sample[0], *body.sample[1]]
+    if body.filled != [0, 1, 2] or len(cells) != 6:
+        return body.filled[-1] > 2
+    # NumPy saves whole numbers as 1.0e+00, but then it does so in every column.
+    if not any(all(re.fullmatch(form, cell) for cell in cells) for form in (r"\d+", r"\d+\.\d+(e\+\d+)?")):
+        return False
+    return could_be_edge_index(list(map(float, cells[:3])), list(map(float, cells[3:])))
 
 
 def numbered_ends(body: Table, codes: NDArray[np.int32]) -> tuple[list[str], NDArray[Any]]:

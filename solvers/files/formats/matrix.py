@@ -37,6 +37,12 @@ def square_readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
         for grid in _squares(table)
         if layout.header in (None, bool(grid.top)) and ((fit := _fit(grid)) or asked)
     ]
+    if _is_loose_triangle(table, named=any(grid.top and fit is Fit.CONFIRMED for grid, fit in fits)):
+        advice = (
+            "it looks like one triangle of an adjacency matrix; fill it up with zeros to a square that has "
+            f"the diagonal, or for a node and its neighbours on each line pass {option('format', 'adjlist')}"
+        )
+        return [Reading("a matrix", {"format": "matrix"}, Fit.CONFIRMED, partial(_refuse, advice))]
     if asked and not fits:
         raise InputError(
             f"an adjacency matrix is square, but this table has {len(table):,} rows of {table.width:,} cells"
@@ -54,6 +60,18 @@ def square_readings(table: Table, layout: Layout, asked: bool) -> list[Reading]:
         )
         for grid, fit in fits
     ]
+
+
+def _is_loose_triangle(table: Table, named: bool) -> bool:
+    """Whether each row of numbers has one more than the last, or each has one fewer.
+
+    A header that names the columns places the entries, unless the rows have slid to the left.
+    """
+    rows = table.sample[1:] if len(table) > 3 else table.sample  # The first may be a header.
+    if named and (len(rows[0]) < len(rows[-1]) or not all(map(all, rows))):
+        return False
+    steps = set(np.diff([sum(map(bool, row)) for row in rows]).tolist())
+    return len(rows) > 2 and steps in ({1}, {-1}) and all(_are_entries(row[1:]) for row in rows)
 
 
 def _flaw(table: Table) -> str | None:
@@ -129,9 +147,17 @@ def _fit(grid: _Grid) -> Fit | None:
     if grid.top and not grid.side and (_heads_edges(grid.top) or (n < 4 and is_numeric(grid.top))):
         return None
     named = grid.top and grid.side
-    if n == 3:  # Three edges seldom have a loop, a weight of 0, or the symmetry of a matrix.
+    odd_names = any(re.search("[.,]", text or "") for text in texts[entries[:, :2]].flat)  # Such as 0.5.
+    if n == 2 and not grid.top and not grid.side:  # Two edges seldom make a loop at their shared node.
+        loop = entries[0, 1] == entries[1, 0] and entries[0, 1] in entries.diagonal()
+        return Fit.POSSIBLE if odd_names or loop or _are_bits(used) else None
+    if n == 3:  # Three edges seldom have a loop, a weight of 0, nine different numbers, or symmetry.
         odd = (entries[:, 0] == entries[:, 1]).any() or any(map(_is_zero, texts[entries[:, 2]]))
-        return Fit.POSSIBLE if named or odd or (entries == entries.T).all() else None
+        return (
+            Fit.POSSIBLE
+            if named or odd or odd_names or len(used) == 9 or (entries == entries.T).all()
+            else None
+        )
     return Fit.POSSIBLE if n > 3 else None
 
 

@@ -8,7 +8,7 @@ names the readings, and the options that pick each.
 from ...errors import InputError
 from ..listing import Listing
 from ..text import options
-from . import adjlist, biqmac, edgelist, matrix, metis
+from . import adjlist, biqmac, edgelist, foreign, matrix, metis
 from .readings import Fit, Layout, Reading
 
 FORMATS = {
@@ -42,6 +42,8 @@ def read(text: str, format: str | None, layout: Layout, *, named_metis: bool) ->
         layout = layout._replace(header=False)
     if format is None and (dicts or layout.ends is not None):
         format = "edgelist"
+    if format is None:
+        foreign.refuse_weighted_lgl(table)
     for name in [format] if format else FORMATS:
         readings += FORMATS[name](table, layout, format is not None)
     listing = _the_one(readings)
@@ -49,7 +51,8 @@ def read(text: str, format: str | None, layout: Layout, *, named_metis: bool) ->
 
 
 def _the_one(readings: list[Reading]) -> Listing:
-    if any(reading.fit is Fit.CONFIRMED for reading in readings):
+    unconfirmed = [reading for reading in readings if reading.fit is not Fit.CONFIRMED]
+    if contested := len(unconfirmed) < len(readings):
         readings = [reading for reading in readings if reading.fit in (Fit.CONFIRMED, Fit.WHOLE)]
     passed, failed = [], []
     for reading in readings:
@@ -59,6 +62,8 @@ def _the_one(readings: list[Reading]) -> Listing:
             failed.append((reading, error))
     if not passed:
         raise min(failed, key=lambda failure: failure[0].fit.value)[1]
+    if contested and all(reading.fit is Fit.WHOLE for reading, _ in passed):
+        return _the_one(unconfirmed)  # A reading that has failed rules out no other.
     (first, listing), *others = passed
     if not others and (first.fit in (Fit.CONFIRMED, Fit.WHOLE) or (first.fit is Fit.PARTIAL and not failed)):
         return listing

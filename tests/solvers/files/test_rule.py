@@ -186,6 +186,7 @@ GML = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 %s ] ]"
         ("Name,p,q,r,s\np,,,,\nq,,,2,\nr,,2,,\ns,,,,\n", "q-r:2 p s"),
         ('"","V1","V2","V3","V4"\n"1",0,2,0,0\n"2",2,0,0,0\n"3",0,0,0,1\n"4",0,0,1,0\n', "1-2:2 3-4"),
         (",1,2,x\n1,0,1,0\n2,1,0,3\nx,0,3,0\n", "1-2 2-x:3"),
+        ("a b c\na 0\nb 1 0\nc 0 2 0\n", "a-b b-c:2"),
         ("graph theory {}\n", "graph-theory"),
         ("0 7 4 2\n7 0 5 7\n4 5 0 0\n2 7 0 0\n", "1-2:7 1-3:4 1-4:2 2-3:5 2-4:7"),
         ("4 2\n1 2 -3\n2 3 1\n", "1-2:-3 2-3 4"),
@@ -231,6 +232,18 @@ QUESTIONS = [  # A file, the cause, and the graph that each piece of advice give
     (",A,B,C,D\na,0,1,0,0\nb,1,0,0,0\nc,0,0,0,1\nd,0,0,1,0\n", "the same names", ["a-b c-d"]),
     ("a b c\nb a c\nc a b\n", "neighbours", [None, "a-b a-c b-c"]),
     ("a b x\n", "expected a finite number", ["a-b"]),
+    ("a,b\nx,y\ny,z\n", "header", ["a-b x-y y-z", "x-y y-z"]),
+    ("s t\na b\nb c\n", "header", ["s-t a-b b-c", "a-b b-c"]),
+    ("source,target\nsource,a\n", "header", ["source-target source-a", "source-a"]),
+    ("0 1\n5 6\n6 7\n", "header", ["0-1 5-6 6-7", "5-6 6-7"]),
+    ("0,1\n3,4\n0,3\n1,4\n", "header", ["0-1 0-3 1-4 3-4", "0-3 1-4 3-4"]),
+    ("0 1 2\n1 2 3\n", "edge_index", ["0-1:2 1-2:3"]),
+    ("1.0 2.0 3.0\n2.0 3.0 1.0\n", "edge_index", ["1.0-2.0:3 2.0-3.0"]),
+    ("# a\nb 2\nc 3\n", "LGL", ["b-2 c-3"]),
+    ("# 0\n1 5\n# 2\n3 7\n", "LGL", ["1-5 3-7"]),
+    ("1 1\n1 0\n", "adjacency matrix", ["0-1", "1-2"]),
+    ("0.9 0.5\n0.5 0.8\n", "adjacency matrix", ["0.9-0.5 0.5-0.8", "1-2:1/2"]),
+    ("0\n1 0\n2 0 1\n", "one triangle", ["0-1 0-2 1-2"]),
 ]
 
 
@@ -246,6 +259,40 @@ def test_the_advice_of_a_question_works(lpsbm, save, text, cause, expected):
             assert lpsbm("inspect --json", path, *map(Path, shlex.split(typed))).json["edges"] == len(
                 found.graph.ends
             )
+
+
+@pytest.mark.parametrize("delimiter", " ,\t")
+@pytest.mark.parametrize("names", ["0123", "1234", "abcd", "ABCD"])
+@pytest.mark.parametrize("ends", ["01 12", "01 12 23", "01 12 20", "01 02 12", "01 12 02"])
+@pytest.mark.parametrize("weights", [[], [1, 1, 1], [5, 7, 2], [0.5, 1, 2.5]])
+def test_a_typed_path_or_triangle_needs_no_option(load, delimiter, names, ends, weights):
+    rows = [[names[int(u)], names[int(v)], *weights[e : e + 1]] for e, (u, v) in enumerate(ends.split())]
+    found = load("".join(delimiter.join(map(str, row)) + "\n" for row in rows))
+    assert facts(found)[1] == {frozenset(row[:2]): row[2] if weights else 1 for row in rows}
+
+
+@pytest.mark.parametrize("format", [None, "matrix"])
+@pytest.mark.parametrize(
+    "text", ["0\n1 0\n0 1 0\n1 0 1 0\n", "0 1 1\n0 1\n0\n", "a\nb 1\nc 0 2\n", "a b c\na 0 1 0\nb 0 2\nc 0\n"]
+)
+def test_a_triangle_of_a_matrix_is_named(load, text, format):
+    with pytest.raises(InputError, match=r"one triangle.*fill it up with zeros"):
+        load(text, format=format)
+
+
+@pytest.mark.parametrize("text", ["1 2 3\n4 5 6\n7 8 9\n", "1 .5 .2\n.4 1 .3\n.2 .1 1\n"])
+def test_a_bare_square_that_is_no_usual_edge_list_is_asked_about(load, text):
+    with pytest.raises(InputError, match="for an adjacency matrix"):
+        load(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"), [("4,1,2\n7,2,3\n", "1-2 2-3"), ("1,2,3\n2,3,4\n3,4,5\n4,5,6\n", "2-3 3-4 4-5 5-6")]
+)
+def test_a_short_index_column_is_asked_about(save, text, graph):
+    with pytest.raises(InputError, match="columns 2 and 3"):
+        read(path := save(text))
+    assert graph in map(spelled, outcomes(path))
 
 
 def archive(name):
@@ -285,6 +332,20 @@ def matlab():
         ("g.lgl", "# a\nb\n# c\nb\nd\n"),
         ("g.txt", "#save.py\n# GMT Mon\n# \na 1\nb {}\nb 1\nc {}\nc 1\nd {}\nd 0\n"),
         ("lgl.txt", "# a\nb 2\n# b\nc 3\n# c\nd 1\n"),
+        ("g.txt", "# a\nb 2\n# c\nb 3\nd 1\n"),
+        (
+            "lists.json",
+            json.dumps(
+                {
+                    "graph": {"tags": []},
+                    "nodes": [{"id": [i, 0], "at": [0, i], "club": None, "more": {}} for i in range(4)],
+                    "edges": [
+                        {"source": [i, 0], "target": [i + 1, 0], "weight": weight, "years": [1]}
+                        for i, weight in enumerate([1, 2.5, 3])
+                    ],
+                }
+            ),
+        ),
         ("g.g6", "Ch\n"),
         ("g.s6", ":Cdv\n"),
         (
@@ -354,11 +415,13 @@ def test_an_edge_index_is_a_row_of_sources_above_a_row_of_targets():
     index = np.array([[0, 1, 2, 3], [1, 2, 3, 4]])
     for given_index in (index, index.tolist(), tuple(index)):
         assert network(given_index).graph.rows() == [[0, 1], [1, 2], [2, 3], [3, 4]]
-    with pytest.raises(InputError, match="could be an edge_index or two edges") as refusal:
-        network(index[:, :3])
-    ways = re.findall(r"list\(\S+ ?\S*\)\)\)", str(refusal.value))
-    graphs = [network(eval(way, {"array": index[:, :3]})).graph.rows() for way in ways]
-    assert graphs == [[[0, 1], [1, 2], [2, 3]], [[0, 1, "2"], [1, 2, "3"]]]
+    for short in (index[:, :3], index[:, :3].tolist(), tuple(index[:, :3])):
+        with pytest.raises(InputError, match="could be an edge_index or two edges") as refusal:
+            network(short)
+        ways = re.findall(r"\[.*?\]", str(refusal.value))
+        graphs = [network(ast.literal_eval(way)).graph.rows() for way in ways]
+        assert graphs == [[[0, 1], [1, 2], [2, 3]], [[0, 1, "2"], [1, 2, "3"]]]
+    assert network([[0, 1, 5], [1, 2, 7]]).graph.rows() == [[0, 1, "5"], [1, 2, "7"]]
 
 
 @pytest.mark.parametrize("other", ["dark RED", "darkred", "dark  red "])

@@ -104,7 +104,7 @@ def test_a_numbered_list_reads_the_same_however_it_is_saved(load, edges, text):
         ("NA 7\n7 007\n", "NA,7,007"),
         ("source,target\nNA,null\n1,1.0\n", "NA,null,1,1.0"),
         ("node1 node2\nnode3 node4\n", "node1,node2,node3,node4"),
-        ("a b\nc d\nd e\ne f\nf g\ng h\n", "a,b,c,d,e,f,g,h"),
+        ("a b\nc d\ne f\ng h\n", "a,b,c,d,e,f,g,h"),
         ("ann bob\n", "ann,bob"),
         ("source,target\nsource1,target1\n", "source1,target1"),
         ("Bob Ray\tRoom # 5\n", "Bob Ray,Room # 5"),
@@ -321,6 +321,28 @@ def test_labels_find_the_node_that_prints_like_them(save):
 def test_a_doubt_about_labels_names_its_cause(save, text, message):
     with pytest.raises(InputError, match=message):
         read_labels(save(text), NODES)
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [("a b\nc d\n", "abcd"), ("a\nb,c\n", "abcde"), ("0,1\n2,3\n4\n", "01234"), ("3 17\n9 12\n", range(20))],
+)
+def test_small_communities_are_not_taken_for_labels(save, text, nodes):
+    with pytest.raises(InputError, match=r"members of a community.*column='2'"):
+        read_labels(save(text), nodes)
+    assert len(read_labels(save(text), nodes, column="2")) == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1\n33,2\n", "5 0\n9 2\n", "10 10\n33 33\n", "1 33\n2 33\n", "# seeds\n1 0\n2 1\n"]
+)
+def test_classes_may_be_numbered_like_nodes(save, text):
+    assert len(read_labels(save(text), range(34))) == 2
+
+
+def test_a_label_file_gets_no_advice_about_graphs(save):
+    with pytest.raises(InputError, match=r"JSON.*here; save a node and its class"):
+        read_labels(save('{"Ann": "red"}'), NODES)
 
 
 def test_a_long_list_keeps_every_name_apart(load, edges):
