@@ -20,7 +20,7 @@ import numpy as np
 
 Array = np.ndarray[Any, Any]
 MAX_BYTES, MAX_ITEMS, MAX_DIGITS, MAX_CLASSES, MAX_COUNT, SECONDS = 2**28, 25 * 10**6, 1000, 24, 10**5, 600.0
-MAX_NODES, MAX_CUTS, MAX_LEAF = 2500, 2**21, 4096  # Of a tree.
+MAX_CELLS, MAX_NODES, MAX_CUTS, MAX_LEAF = 4 * 10**6, 2500, 2**21, 4096  # The last three are of a tree.
 FIELDS = {"bisection": "", "dlp": "classes labels sizes lambda", "lsbm_map": "labels sizes a b mu nu"}
 FIELDS["plsbm_map"] = "classes labels sizes pi gamma alpha pairs"
 
@@ -38,6 +38,7 @@ def within(condition: object, what: str) -> None:
 def number(value: Any) -> Fraction:
     text = str(value).lower()
     within(max(len(text), abs(int(text.partition("e")[2] or 0))) <= MAX_DIGITS, "digits")
+    require(text.isascii() and "_" not in text, "a number is not in plain digits")
     return Fraction(text)
 
 
@@ -74,7 +75,7 @@ def definition(line: dict[str, Any], n: int, k: int) -> tuple[Callable[..., Any]
         return found
 
     if line["task"] == "lsbm_map":  # Xu, Lelarge and Massoulié. Index 0 is within a class, and 1 across.
-        rate, kinds = shares([line["a"], line["b"]], 2, out_of=n), len(line["mu"])
+        rate, kinds = shares([line["a"], line["b"]], 2, out_of=n), whole(len(line["mu"]), 1, 10**4)
         laws = shares(line["mu"], kinds, law=True), shares(line["nu"], kinds, law=True)
         return (
             lambda y, c: Fraction(1, 2) if y in (-1, c) else 0,
@@ -97,25 +98,24 @@ class Problem:
     """An assignment costs the sum of its terms, or for MAP of their −ln. Tables hold places in `terms`."""
 
     def __init__(self, line: dict[str, Any]) -> None:
-        task, places, kinds = line["task"], dict[Fraction, int](), dict[str, int]()
+        task, places, kinds = line["task"], dict[Fraction, int](), dict[Any, int]()
         known = {"task", "format", "nodes", "edges", *FIELDS[task].split()}
         require(set(line) <= known and whole(line.get("format", 1)) == 1, "an unknown field or format")
         k = self.k = whole(line["classes"], 1, MAX_CLASSES) if "classes" in known else 2
-        n = self.n = whole(line["nodes"], 1, MAX_ITEMS // k)
+        n = self.n = whole(line["nodes"], 1, MAX_CELLS // k)
         given = [None] * n if line.get("labels") is None else listed(line["labels"], n)
         labels = [-1 if y is None else whole(y, 0, k - 1) for y in given]
         sizes = [(n + 1) // 2, n // 2] if task == "bisection" else line.get("sizes")
         self.sizes = None if sizes is None else [whole(size, 0, n) for size in listed(sizes, k)]
         require(self.sizes is None or sum(self.sizes) == n, "the sizes do not sum to the nodes")
         edges, plain = {}, 1 if task != "lsbm_map" else 0 if len(line["mu"]) == 1 else None
-        for u, v, *x in map(listed, listed(line["edges"])):
-            u, v = sorted((whole(u, 0, n - 1), whole(v, 0, n - 1)))
+        for u, v, *rest in map(listed, listed(line["edges"])):
+            (u, v), x = sorted((whole(u, 0, n - 1), whole(v, 0, n - 1))), list(map(number, rest))
             require((u, v) not in edges and len(x) < 2, "an edge is listed twice, or is too long")
             if u != v:
-                edges[u, v] = kinds.setdefault(str(x[0] if x else plain), len(kinds))
-        self.u, self.v = np.array(list(edges), np.int64).reshape(-1, 2).T
-        self.kind = np.array(list(edges.values()), np.int64)
-        within(len(kinds) * k * k <= MAX_ITEMS // 4, "distinct weights")
+                edges[u, v] = u, v, kinds.setdefault(x[0] if x else plain, len(kinds))
+        self.u, self.v, self.kind = np.array(list(edges.values()), np.int64).reshape(-1, 3).T
+        within(len(kinds) * k * k <= MAX_CELLS, "distinct weights")
 
         def table(term: Callable[..., Any], *axes: Any) -> Array:
             cells = [places.setdefault(Fraction(term(*cell)), len(places)) for cell in product(*axes)]
@@ -123,7 +123,7 @@ class Problem:
 
         (node, edge, non_edge), (seen, rank) = definition(line, n, k), np.unique(labels, return_inverse=True)
         self.node = table(node, seen.tolist(), range(k))[rank]
-        self.edge = table(edge, list(map(number, kinds)), range(k), range(k))
+        self.edge = table(edge, list(kinds), range(k), range(k))
         self.non_edge, self.terms = table(non_edge, range(k), range(k)), list(places)
         self.offset, self.logarithmic = Fraction(labels.count(-1) if task == "dlp" else 0, 2), "_map" in task
         self.costs, self.step = list[Any](self.terms), common_step([] if self.logarithmic else self.terms)
@@ -161,6 +161,7 @@ class Problem:
         low = np.array(
             [infinity if x == math.inf else (x - self.error) * scale // 1 for x in self.costs], "O"
         )
+        within(max(abs(low)).bit_length() * (self.node.size + self.edge.size + len(self.u)) < 2**30, "memory")
         constant, pair = 0, low[self.non_edge]  # Every pair pays this, and an edge takes it back.
         joined, ends = potts(low[self.edge] - pair)
         if self.sizes:
@@ -213,7 +214,7 @@ def tree_candidates(p: Problem, minorant: Any, steps: Any, cutoff: int) -> Itera
     2K × minorant = a constant + ⟨matrix, G⟩. A subproblem ties them into groups: the free, then the anchors'.
     Of two classes, a member with the sign −1 is opposite to its group, as anchor 0 is from the start."""
     (constant, fields, joined, everywhere), n, k = minorant, p.n, p.k
-    within(n <= MAX_NODES, "the nodes of a tree")
+    within(n <= MAX_NODES and abs(everywhere) < 2**63, "the nodes or the scale of a tree")
     matrix = np.zeros((n + k, n + k), object)
     matrix[:n, :n], matrix[:n, n:] = np.triu(np.full((n, n), everywhere, object), 1), fields
     matrix[p.u, p.v] += joined
@@ -339,8 +340,7 @@ def claim(p: Problem, answer: Any, tick: Callable[[], None]) -> tuple[Array | No
     for z in map(np.array, rows):
         tick()
         require(p.allows(z) and not p.excess(p.counts(z) - best), "a solution has another value or sizes")
-    if status == "stopped":
-        require(count is None, "a stopped answer has no count")
+    if status == "stopped":  # It counts no optima, so any `count` will be refused.
         high = -number(answer["bound"]) if p.logarithmic else number(answer["bound"]) - p.offset
     if count is None and not p.logarithmic:  # Ties need not be seen, and costs come in steps.
         high = (math.ceil(high / p.step) - 1) * p.step
@@ -391,7 +391,7 @@ def main(path: str = "", seconds: float | str = SECONDS) -> int:
         )
         print("not confirmed:" if certificate else "cannot read the certificate:", ascii(cause[:200])[1:-1])
         return 1 if certificate else 2
-    facts = {name: x for name, x in certificate["answer"].items() if name not in ("solutions", "message")}
+    facts = {k: x for k, x in certificate["answer"].items() if k not in ("solutions", "engine", "message")}
     print("confirmed:", certificate["problem"]["task"], json.dumps(facts))
     return 0
 

@@ -24,7 +24,7 @@ from ..limits import TIME_LIMIT
 from ..models import Model
 from ..models.fields import exact_text
 from . import checker
-from .checker import MAX_CLASSES, MAX_NODES, Problem
+from .checker import MAX_CELLS, MAX_CLASSES, MAX_NODES, Problem
 
 COUNTED = 10_000
 """A larger count of an incomplete list is not worth proving."""
@@ -103,6 +103,7 @@ def _certificate(line: Mapping[str, Any], answer: Optimum, clock: Clock) -> Cert
     stated = json.dumps(dict(line), default=_plain, separators=(",", ":"))
     try:
         checker.within(answer.model.classes <= MAX_CLASSES, f"classes, {MAX_CLASSES}")
+        checker.within(answer.model.graph.nodes * answer.model.classes <= MAX_CELLS, "nodes × classes")
         problem = Problem(json.loads(stated, parse_float=str))
         proved, proof = _prove_most(problem, answer, clock)
         rest = json.dumps({"answer": proved.fields(), "proof": proof}, separators=(",", ":"))

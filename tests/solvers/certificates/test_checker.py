@@ -146,6 +146,9 @@ ANY = {"value": "30", "solutions": [[0] * 60], "count": None, "complete": False}
         (triangle({"sizes": [3, 0]}), "value or sizes"),
         (triangle({"sizes": [[0, 3], [0, 3]]}), "Fraction"),
         (triangle({"edges": [[0, 1], [1, 0], [0, 2]]}), "twice"),
+        (triangle({"lambda": "0_1/0_2"}), "plain digits"),
+        (triangle({"edges": [*TRIANGLE["edges"], [0, 0, "junk"]]}), "junk"),
+        (triangle(answer={"status": "stopped", "bound": "1"}), "fewer optima"),
         (triangle({"lamda": 1}), "unknown field"),
         (triangle({"nodes": 10**12}), "out of range"),
         (triangle(MANY, ANY), "small enough"),
@@ -173,6 +176,17 @@ def test_a_likelihood_that_is_better_by_one_part_in_ten_to_the_ninety_is_seen():
         for z in ([0], [1])
     ]
     assert verdicts == [True, False]
+
+
+def test_a_small_file_cannot_ask_for_much_memory():
+    line = {"task": "plsbm_map", "nodes": 100_000, "edges": [], "classes": 2, "pairs": "unordered"}
+    line |= {"pi": [[0.5, 0.1], [0.1, 0.5]], "gamma": [0.5, 0.5]}
+    answer = Problem.read(line | {"nodes": 1}).answer().fields() | {"solutions": [[0] * 100_000]}
+    answer |= {"log_joint": float(Log.of(2) * -(100_000 * 100_001 // 2))}
+    proof = {"scale": "9" * 900 + "e1000", "infinity": 0, "flow": []}
+    forged = {"format": 1, "problem": line, "answer": answer | {"complete": False}, "proof": proof}
+    with pytest.raises(InputError, match="limit on memory"):
+        confirm(json.dumps(forged).encode())
 
 
 def test_a_long_check_is_ended():
