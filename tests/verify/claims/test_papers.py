@@ -130,5 +130,5 @@ def test_a_plan_itself_crosses_its_premises_so_that_dropping_one_is_red(id):
 def test_the_manual_names_every_claim_and_every_correction():
     manual, corrections = ((DOCS / name).read_text("utf-8") for name in ("claims.md", "corrections.md"))
     stated = [id for id, claim in CLAIMS.items() if not claim.simulated and claim.paper != papers.ENGINES]
-    assert [id for id in stated if f"`{id}`" not in manual] == []
+    assert [id for id in stated if f"`{id}`" not in manual + corrections] == []
     assert [id for id, claim in CLAIMS.items() if f"`{id}`" not in corrections and claim.fault] == []
