@@ -61,8 +61,8 @@ def certified(
     if data is not None:
         packed = os.fspath(path).lower().endswith(".gz")
         atomic.write(path, gzip.compress(data, 1, mtime=0) if packed else data)
-    elif Path(path).is_file() and not Path(path).is_symlink():
-        Path(path).unlink()  # An earlier certificate would pass for this one.
+    elif Path(path).exists():
+        return replace(answer, message=f"{answer.message}; the earlier file of that name is unchanged")
     return answer
 
 

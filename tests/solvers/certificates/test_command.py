@@ -71,7 +71,10 @@ def test_without_a_proof_the_answer_says_so_and_no_file_is_left(lpsbm, save, tmp
 
     monkeypatch.setattr(tree._Proving, "settle", never)
     path = tmp_path / "proof.json"
-    path.write_text("an earlier one")
+    earlier = tmp_path / "earlier.json"
+    earlier.write_text("an earlier one")
+    kept = lpsbm("solve bisection --json --graph", save(KARATE), "--certificate", earlier)
+    assert (earlier.read_text(), kept.json["message"].endswith("is unchanged")) == ("an earlier one", True)
     run = lpsbm("solve bisection --json --graph", save(KARATE), "--certificate", path)
     assert (run.code, run.json["status"], run.json["certificate"], path.exists()) == (
         3,
