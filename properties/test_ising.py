@@ -1,5 +1,7 @@
 """The posterior of the labeled block model as an Ising model (Xu, Lelarge and Massoulié)."""
 
+from functools import partial
+
 from lpsbm.properties.plans import xu as plans
 from lpsbm.properties.xu import HALF, J, even, halves, kappa, model, rho
 from lpsbm.verify import (
@@ -16,15 +18,14 @@ from lpsbm.verify import (
 )
 from lpsbm.verify.claims.papers import XU
 
-SLIDE = {"paper": XU, "source": "Posterior distribution"}
+slide = partial(claim, paper=XU, source="Posterior distribution")
 
 
-@claim(
+@slide(
     "ising-posterior",
     title="The balanced posterior is an Ising model",
     plan=plans.BALANCED,
     proof=proofs.lsbm,
-    **SLIDE,
 )
 def test_ising_posterior(c):
     r"""Let $J_{uv} = \frac{1}{2} \ln \frac{a \mu(L_{uv})}{b \nu(L_{uv})}$, $\rho = \frac{n-a}{n-b}$ and
@@ -62,12 +63,11 @@ def ising(c, exponent, lsbm):
     return gibbs(tabulate(lsbm, lambda z: exponent(c, z)))
 
 
-@claim(
+@slide(
     "ising-posterior-free",
     title="Without balance, the posterior gains a mean field",
     plan=plans.FREE,
     proof=proofs.lsbm,
-    **SLIDE,
 )
 def test_free_posterior(c):
     r"""With $M = \sum_u \sigma_u$ left free, the posterior is exactly
@@ -79,7 +79,7 @@ def test_free_posterior(c):
     return equal(posterior=posterior_law(lsbm), Ising=ising(c, with_magnetisation, lsbm))
 
 
-@claim(
+@slide(
     "ising-posterior-uncorrected",
     expect="refuted",
     title="The printed Ising form as an equality",
@@ -87,7 +87,6 @@ def test_free_posterior(c):
     repair=r"The slide writes $\approx$, rightly. For an equality, use the couplings $J - \kappa$.",
     plan=plans.UNCORRECTED,
     proof=proofs.lsbm,
-    **SLIDE,
 )
 def test_uncorrected_posterior(c):
     r"""Given $\sum_u \sigma_u = 0$, the posterior is exactly proportional to
@@ -98,12 +97,7 @@ def test_uncorrected_posterior(c):
     return equal(posterior=posterior_law(lsbm), printed=ising(c, printed, lsbm))
 
 
-@claim(
-    "ising-posterior-bound",
-    title="How far off the printed Ising form can be",
-    plan=plans.BOUND,
-    **SLIDE,
-)
+@slide("ising-posterior-bound", title="How far off the printed Ising form can be", plan=plans.BOUND)
 def test_error_bound(c):
     r"""Let $d$ be the total-variation distance from the balanced posterior to the printed form. Let
     $\Delta$ be the largest cut of a bisection less the smallest. Then

@@ -1,5 +1,7 @@
 """Theorem 6 of Yamaguchi and Hayashi: discrete label propagation is a MAP estimate."""
 
+from functools import partial
+
 from lpsbm.properties.plans import theorem_6 as plans
 from lpsbm.properties.yamaguchi import (
     condition_1,
@@ -16,15 +18,10 @@ from lpsbm.properties.yamaguchi import (
 from lpsbm.verify import claim, equal, ln, proofs, suppose
 from lpsbm.verify.claims.papers import YAMAGUCHI
 
+theorem = partial(claim, paper=YAMAGUCHI, source="Theorem 6", proof=proofs.plsbm)
 
-@claim(
-    "theorem-6",
-    title="Discrete label propagation is a MAP estimate",
-    paper=YAMAGUCHI,
-    source="Theorem 6",
-    plan=plans.ORDERED,
-    proof=proofs.plsbm,
-)
+
+@theorem("theorem-6", title="Discrete label propagation is a MAP estimate", plan=plans.ORDERED)
 def test_theorem_6(c):
     r"""Take a partially labeled block model with equal priors (Condition 1), and the edge probability $\mu$
     within a class and $\nu$ between classes (Condition 2). Fix the size of each class, on both sides
@@ -47,13 +44,8 @@ def condition_5_undirected(c):
     return equal(left=2 * c.lam * ln(t(c)), right=ln(r(c)))
 
 
-@claim(
-    "theorem-6-undirected",
-    title="The same for an undirected graph, with a factor of 2",
-    paper=YAMAGUCHI,
-    source="Theorem 6",
-    plan=plans.UNORDERED,
-    proof=proofs.plsbm,
+@theorem(
+    "theorem-6-undirected", title="The same for an undirected graph, with a factor of 2", plan=plans.UNORDERED
 )
 def test_undirected(c):
     r"""The printed likelihood counts each pair of nodes twice. The probability of an undirected graph
@@ -65,14 +57,11 @@ def test_undirected(c):
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
-@claim(
+@theorem(
     "theorem-6-without-1",
     title="Theorem 6 with any prior",
-    paper=YAMAGUCHI,
-    source="Theorem 6",
     drops="Condition 1: equal priors",
     plan=plans.ANY_PRIOR,
-    proof=proofs.plsbm,
 )
 def test_without_condition_1(c):
     r"""The theorem holds for any positive $\gamma$. Once Condition 3 has fixed the sizes, the prior is the
@@ -83,13 +72,10 @@ def test_without_condition_1(c):
     return equal(DLP=dlp(c, sizes=c.sizes), MAP=most_probable)
 
 
-@claim(
+@theorem(
     "theorem-6-nonzero-lambda",
     title=r"Theorem 6 with its five conditions alone, for $\lambda \ne 0$",
-    paper=YAMAGUCHI,
-    source="Theorem 6",
     plan=plans.SMALL,
-    proof=proofs.plsbm,
 )
 def test_nonzero_lambda(c):
     r"""For $\lambda \ne 0$, Conditions 4 and 5 give $\alpha > 1/K$. So the theorem then needs no premise

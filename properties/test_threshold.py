@@ -12,12 +12,7 @@ from lpsbm.verify.claims.papers import XU
 slide = partial(claim, paper=XU)
 
 
-@slide(
-    "tau-tanh",
-    title="The two forms of the threshold agree",
-    source="Phase transition",
-    plan=plans.TAU,
-)
+@slide("tau-tanh", title="The two forms of the threshold agree", source="Phase transition", plan=plans.TAU)
 def test_tau(c):
     r"""For each label, $\tanh J = w = \frac{a\mu - b\nu}{a\mu + b\nu}$. Draw a label as on a random edge.
     Then
@@ -61,7 +56,9 @@ def test_expected_matrix(c):
     $$E[A \mid \sigma] = \frac{a-b}{2n} 1 1^T + \frac{\tau}{n} \sigma \sigma^T.$$
     """
     suppose(c.graph.nodes >= 2)
-    return equal(expected_entry=expected_entry(c), by_the_formula=mean(c) + signal(c))
+    return equal(
+        expected_entry=expected_entry(c), by_the_formula=centring(c.a, c.b, c.graph.nodes) + signal(c)
+    )
 
 
 @slide(
@@ -81,7 +78,7 @@ def test_printed_centring(c):
     finds the same overlap with either.
     """
     suppose(c.graph.nodes >= 2)
-    return equal(centred_mean=expected_entry(c) - printed_mean(c), signal=signal(c))
+    return equal(centred_mean=expected_entry(c) - (c.a + c.b) / (2 * c.graph.nodes), signal=signal(c))
 
 
 def shares(c):
@@ -119,11 +116,3 @@ def expected_entry(c):
 
 def signal(c):
     return tau(c.a, c.b, c.mu, c.nu) * (1 if c.z[0] == c.z[1] else -1) / c.graph.nodes
-
-
-def mean(c):
-    return centring(c.a, c.b, c.graph.nodes)
-
-
-def printed_mean(c):
-    return (c.a + c.b) / (2 * c.graph.nodes)

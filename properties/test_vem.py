@@ -104,12 +104,7 @@ def test_hard_m_step(c):
     yield no_better_than_equation_5(c)
 
 
-@vem_claim(
-    "m-step-repaired",
-    title="The M-step, exact for any q",
-    source="Eqs. 5 and 7",
-    plan=plans.M_STEP,
-)
+@vem_claim("m-step-repaired", title="The M-step, exact for any q", source="Eqs. 5 and 7", plan=plans.M_STEP)
 def test_m_step_repaired(c):
     r"""Leave $i = j$ out of the denominator of Eq. 5. For ordered pairs, then add
     $\delta_{kl} \sum_i q_{ik}$ to it. With the printed $\gamma$ and the $\alpha$ of Eq. 7, this $\Pi$

@@ -9,7 +9,7 @@ from lpsbm.properties.plans.yamaguchi import TIES, tuned, tuned_draws
 from lpsbm.verify import Case, Grid, Plan, Sample, Seeded, every, planted, telling, uniform
 from lpsbm.verify.experiments import classification
 from lpsbm.verify.generate.exact import chance, fraction, law
-from lpsbm.verify.strategies import assignments, graphs, labelings, laws, planted_partitions, seeded
+from lpsbm.verify.strategies import assignments, graphs, labelings, laws, planted_partitions
 
 TELLING = [telling.ties, telling.overruled, telling.cuts_vary]
 BATCH = {"labels": every.at_once(every.labeling), "sizes": every.at_once(every.size_vector)}
@@ -40,13 +40,8 @@ def large_graphs(nodes):
 
 def sample(count, engine="auto", instances=SMALL_GRAPHS, *, times=1, gamma=lambda c: uniform(c.classes)):
     """Random cases that meet every premise. Condition 5 reads t^(times·λ) = r."""
-    fields = {
-        **instances,
-        **tuned_draws(times),
-        "gamma": gamma,
-        "pi": lambda c: planted(c.classes, c.mu, c.nu),
-    }
-    return Sample(count=count, engine=engine, **fields)
+    tables = {"gamma": gamma, "pi": lambda c: planted(c.classes, c.mu, c.nu)}
+    return Sample(count=count, engine=engine, **instances, **tuned_draws(times), **tables)
 
 
 def figure_2(count, engine="auto", *, times=1, gamma=lambda c: uniform(c.classes)):
@@ -115,25 +110,19 @@ def misses(c, random, times):
     yield from (point(c.extend("lam", Fraction(0)), t, nu, times) for t in (1 / base, Fraction(1)))
 
 
-def around(times=1):
-    """A grid and a sample that cross every premise. They turn the run red if one is dropped."""
+def plan(grids, samples, times=1):
+    """With a grid and a sample that cross every premise. They turn the run red if one is dropped."""
 
     def parameters(c, random):
         """drawn parameters that meet every premise, and others that miss each in turn"""
         return misses(c, random, times)
 
-    def one(c):
-        return seeded(lambda random: random.choice(list(misses(c, random, times))))
-
-    return (
-        Grid(nodes=(3, 3, 5), classes=[2], **BATCH, _=Seeded(parameters)),
-        Sample(count=(3, 10, 200), **SMALL_GRAPHS, _=one),
+    one = Seeded(lambda c, random: random.choice(list(misses(c, random, times))))
+    return Plan(
+        exhaustive=[*grids, Grid(nodes=(3, 3, 5), classes=[2], **BATCH, _=Seeded(parameters))],
+        sampled=[*samples, Sample(count=(3, 10, 200), **SMALL_GRAPHS, _=one)],
+        telling=TELLING,
     )
-
-
-def plan(grids, samples, times=1):
-    crossing_grid, crossing_sample = around(times)
-    return Plan(exhaustive=[*grids, crossing_grid], sampled=[*samples, crossing_sample], telling=TELLING)
 
 
 ORDERED = plan(

@@ -26,14 +26,11 @@ def tuned_draws(times=1, bases=(2, 3, Fraction(3, 2), 1 + TINY, 10**6)):
     }
 
 
-def tuned_grid(times=1, base=2):
+def tuned_grid(base=2):
     """The fields λ, α, μ and ν of a `Grid`."""
 
     def parameters(c):
-        return [tuned(c, Fraction(base), Fraction(1, 3), times)]
+        return [tuned(c, Fraction(base), Fraction(1, 3))]
 
-    parameters.__doc__ = (
-        r"ν = 1/3, and for $\lambda = p/q$ the α and μ that give $t = c^q$ and "
-        f"$r = c^{{{times if times > 1 else ''}p}}$, where $c = {base}$"
-    )
+    parameters.__doc__ = f"ν = 1/3, and for λ = p/q the α and μ with $t = c^q$ and $r = c^p$, at c = {base}"
     return {"lam": TIES, "_": parameters}

@@ -75,7 +75,8 @@ def check(claim: Claim, run: Run) -> Record:
     record["seconds"] = round(time.monotonic() - start, 3)
 
     undecided = record["verdict"] == "inconclusive"
-    if record["verdict"] != claim.expect and not problems and not (undecided and _excused(run, finished)):
+    excused = undecided and (not finished or run.profile == "quick")
+    if record["verdict"] != claim.expect and not problems and not excused:
         problems.append(f"expected {claim.expect}, but the verdict is {record['verdict']}")
     if problems:
         record["outcome"] = "failed"
@@ -86,10 +87,6 @@ def check(claim: Claim, run: Run) -> Record:
     else:
         record["outcome"] = "passed"
     return record
-
-
-def _excused(run: Run, finished: bool) -> bool:
-    return not finished or run.profile == "quick"
 
 
 def _simulate(claim: Claim, run: Run, record: Record) -> None:
@@ -108,13 +105,12 @@ def _simulate(claim: Claim, run: Run, record: Record) -> None:
 def _search(claim: Claim, run: Run, record: Record) -> None:
     problems, coverage = record["problems"], record["coverage"]
     earlier = _earlier_witness(claim, run)
+    totals: dict[Search, Tally] = {"exhaustive": Tally(), "sampled": Tally()}
     tallies, cleared = exhaustive.search(claim, run)
     for grid, tally in zip(claim.plan.grids, tallies, strict=True):
+        totals["exhaustive"].add(tally)
         if exhaustive.graphs(grid, run):
             coverage.append(tally.coverage("exhaustive", exhaustive.describe(grid, run)))
-    totals: dict[Search, Tally] = {"exhaustive": Tally(), "sampled": Tally()}
-    for tally in tallies:
-        totals["exhaustive"].add(tally)
     decided = run.profile == "quick" and totals["exhaustive"].failure is not None
     thin = [] if decided else _sample(claim, run, totals["sampled"], coverage)
     record["cases"] = sum(total.cases for total in totals.values())
@@ -145,12 +141,7 @@ def _search(claim: Claim, run: Run, record: Record) -> None:
         if rejected == []:
             problems.append("the prover accepts a statement that has a counterexample")
     elif finished and not problems:
-        problems += thin + _too_few(totals)
-        problems += [
-            f"no case of a {'grid' if x['kind'] == 'exhaustive' else 'sample'} met the premises"
-            for x in coverage
-            if not x["cases"] + x["trivial"]
-        ]
+        problems += thin + _too_few(totals, coverage)
         problems += [
             f"no counterexample was found, but the prover rejects: {name}" for name in rejected or ()
         ]
@@ -176,12 +167,8 @@ def _study_premises(claim: Claim, run: Run, totals: dict[Search, Tally], record:
     """Record which premises are needed, and name those on which the prover and the searches disagree."""
     redundant = record["proof"].get("redundant", []) if "proof" in record else []
     premises = record["premises"] = necessity.study(claim, run, totals, redundant)
-    needed = [premise["name"] for premise in premises if premise["status"] == "needed"]
-    return [
-        f"the prover does without {name}, but a case shows that it is needed"
-        for name in needed
-        if name in redundant
-    ]
+    needed = [x["name"] for x in premises if x["status"] == "needed" and x["name"] in redundant]
+    return [f"the prover does without {name}, but a case shows that it is needed" for name in needed]
 
 
 def _earlier_witness(claim: Claim, run: Run) -> list[Witness]:
@@ -203,8 +190,10 @@ def _sample(claim: Claim, run: Run, total: Tally, coverage: list[Coverage]) -> l
     return thin
 
 
-def _too_few(totals: dict[Search, Tally]) -> list[str]:
-    problems = []
+def _too_few(totals: dict[Search, Tally], coverage: list[Coverage]) -> list[str]:
+    nouns = {"exhaustive": "grid", "sampled": "sample"}
+    empty = [search for search in coverage if not search["cases"] + search["trivial"]]
+    problems = [f"no case of a {nouns[search['kind']]} met the premises" for search in empty]
     if not any(total.cases for total in totals.values()):
         problems.append("no case was tried that meets the premises and leaves more than one assignment")
     for kind, total in totals.items():

@@ -37,7 +37,7 @@ class Family:
             raise InputError("sizes: only optima can be found for all sizes at once")
         return list(brute.assignments(self.first))
 
-    def definition(self, z: Assignment) -> Varying:
+    def definition(self, z: Assignment) -> Any:
         """The literal definition of the bare model, and what each labeling adds to it or multiplies it by."""
         first, bare, labels = self.first, self.bare.definition(z), self.labelings.array
         if isinstance(first, Lsbm):
@@ -45,17 +45,13 @@ class Family:
             shares = [*first.mu, *first.nu]
             groups = (labels[:, edges] == k for edges in (within, ~within) for k in range(len(first.mu)))
             counts = [Varying.of(group.sum(axis=1)) for group in groups]
-            found = rowwise(lambda *powers: math.prod(map(_power, shares, powers), start=bare), *counts)
-        else:
-            right, wrong = (Varying.of(x.sum(axis=1)) for x in (labels == z, (labels != z) & (labels >= 0)))
-            if isinstance(first, Plsbm):
-                kept, lost = first.b(0, 0), first.b(0, first.classes - 1)
-                found = rowwise(lambda r, w: bare * _power(kept, r) * _power(lost, w), right, wrong)
-            else:
-                # An unlabeled node costs ½, a label that is kept 0, and one that is overruled 1.
-                found = rowwise(lambda r, w: bare + Fraction(w - r, 2), right, wrong)
-        assert isinstance(found, Varying)
-        return found
+            return rowwise(lambda *powers: math.prod(map(_power, shares, powers), start=bare), *counts)
+        right, wrong = (Varying.of(x.sum(axis=1)) for x in (labels == z, (labels != z) & (labels >= 0)))
+        if isinstance(first, Plsbm):
+            kept, lost = first.b(0, 0), first.b(0, first.classes - 1)
+            return rowwise(lambda r, w: bare * _power(kept, r) * _power(lost, w), right, wrong)
+        # An unlabeled node costs ½, a label that is kept 0, and one that is overruled 1.
+        return rowwise(lambda r, w: bare + Fraction(w - r, 2), right, wrong)
 
     def optima(self) -> batch.Optima:
         if not isinstance(self.bare, Dlp | Plsbm):

@@ -1,6 +1,5 @@
 """The oracle as a statement sees it: whole answers only, from the engine that the search has chosen."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,6 +15,7 @@ from lpsbm.solvers.exact import batch
 from lpsbm.solvers.exact.answers import UNDEFINED
 from lpsbm.solvers.exact.posterior import Posterior, posterior
 from lpsbm.solvers.models import LogBisection, Model
+from lpsbm.solvers.posteriors.groups import allowed_assignments
 from lpsbm.solvers.tasks import Problem
 
 from ..case import Many
@@ -40,7 +40,8 @@ class Calls:
     asked: list[tuple[Model, str]] = field(default_factory=list)
 
     def note(self, model: Model, engine: str, question: str) -> None:
-        self.engines.add(f"{engine}, past brute force" if _is_large(model) else engine)
+        is_large = allowed_assignments(model) > BRUTE_REACH
+        self.engines.add(f"{engine}, past brute force" if is_large else engine)
         self.asked.append((model, question))
 
     def problems(self) -> list[dict[str, Any]]:
@@ -65,7 +66,9 @@ def optima(model: Model | Family) -> Any:
         return model.optima()
     calls = _calls.get(Calls())
     # The checker starts from the definitions too, so it stands in for `brute` where that would never end.
-    certified = calls.engine == CERTIFIED or (calls.engine == "brute" and _is_large(model))
+    certified = calls.engine == CERTIFIED or (
+        calls.engine == "brute" and allowed_assignments(model) > BRUTE_REACH
+    )
     answer = optimum(model, engine="auto" if certified else calls.engine, max_solutions=MAX_TIES)
     if certified and answer.complete:
         answer, certificate = certify(Problem.of(model, "optimum"), answer)
@@ -127,16 +130,9 @@ def posterior_law(model: Plsbm | Lsbm | Family) -> dict[tuple[int, ...], Fractio
 def exact_posterior(model: Plsbm | Lsbm) -> Posterior:
     """The evidence, the marginals and the chance that two nodes share a class, all in fractions."""
     calls = _calls.get(Calls())
-    answer = posterior(
-        model, engine="brute" if calls.engine == "brute" else "auto", exact=True, together=True
-    )
+    engine = "brute" if calls.engine == "brute" else "auto"
+    answer = posterior(model, engine=engine, exact=True, together=True)
     if answer.status == "stopped":
         raise EngineError(f"{answer.engine}: {answer.message}")
     calls.note(model, answer.engine, "posterior")
     return answer
-
-
-def _is_large(model: Model) -> bool:
-    if model.sizes is None:
-        return bool(model.classes**model.graph.nodes > BRUTE_REACH)
-    return math.factorial(model.graph.nodes) // math.prod(map(math.factorial, model.sizes)) > BRUTE_REACH

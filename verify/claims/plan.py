@@ -68,10 +68,7 @@ class Grid:
             if isinstance(values, str) or not (callable(values) or isinstance(values, Iterable)):
                 raise InputError(f"{name}: a grid takes a list of values, or a function that gives one")
         self.fields = {name: values if callable(values) else list(values) for name, values in fields.items()}
-
-    @property
-    def seeded(self) -> bool:
-        return _seeded(self.fields)
+        self.seeded = _seeded(fields)
 
     def cases(self, case: Case, names: Sequence[str]) -> Iterator[Case]:
         """The case with every combination of these fields added."""

@@ -1,8 +1,8 @@
 """A statement's premises: `suppose`, and the names under which a report shows them."""
 
 import ast
-import inspect
 import linecache
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -50,8 +50,7 @@ def suppose(*premises: object, **named: object) -> None:
 
     A premise is named by its keyword, or else by its source text.
     """
-    caller = inspect.currentframe().f_back  # type: ignore[union-attr]
-    assert caller
+    caller = sys._getframe(1)
     names = _arguments(caller.f_code, caller.f_lasti, len(premises))
     receive = _receiver.get() or Crossing(lambda name: False)
     for name, value in (*zip(names, premises, strict=True), *named.items()):

@@ -82,9 +82,8 @@ def nearly_symmetric(random: Random) -> Problem:
         gamma[j] = 2
     edges = [list(pair) for pair in combinations(range(n), 2) if random.random() < 0.5]
     fields = _observations(random, n, classes, fixed=False)
-    if (
-        classes**n > 1000 or random.random() < 0.8
-    ):  # Classes of equal size are the ones that a search may swap.
+    # Classes of equal size are the ones that a search may swap.
+    if classes**n > 1000 or random.random() < 0.8:
         fields["sizes"] = random.sample([len(range(k, n, classes)) for k in range(classes)], classes)
     model = {"pi": pi, "gamma": shares(gamma), "alpha": "1/2", "pairs": "unordered"}
     return Problem({"task": "plsbm_map", "nodes": n, "edges": edges, **model, **fields})

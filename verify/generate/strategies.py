@@ -26,17 +26,13 @@ Value = TypeVar("Value")
 TINY = Fraction(1, 10**30)
 
 
-def cases(**fields: Any) -> SearchStrategy[Case]:
+@st.composite
+def cases(draw: DrawFn, /, **fields: Any) -> Case:
     """Cases whose fields are drawn in order.
 
     A field is a strategy, a constant, or a function from the case so far to either. A value that is itself
     a `Case` brings all its fields, and a name that starts with `_` is dropped at the end.
     """
-    return _cases(fields)
-
-
-@st.composite
-def _cases(draw: DrawFn, fields: dict[str, Any]) -> Case:
     case = Case()
     for name, given in fields.items():
         value = given(case) if callable(given) else given

@@ -17,6 +17,7 @@ from ..case import Case
 from ..claims.notation import edge_sum, gibbs, ln, magnetisation, planted, ratios, sums, uniform
 from ..claims.oracle import asking, least, optima, posterior_law, roundings, tabulate
 from ..claims.premises import listed, suppose
+from ..generate.exact import law
 from .branches import explore
 from .domains import Domain, LsbmCase, PlsbmCase, sizes_of
 from .standins import Table
@@ -54,11 +55,6 @@ def _spins(c: Any) -> Iterator[Any]:
     yield from (magnetisation(c.z), energies, ratios(energies), gibbs(energies))
 
 
-def _law(rng: random.Random, length: int) -> tuple[Fraction, ...]:
-    weights = [rng.randint(1, 9) for _ in range(length)]
-    return tuple(Fraction(weight, sum(weights)) for weight in weights)
-
-
 def _case(rng: random.Random, classes: int) -> Case:
     nodes = rng.choice({2: [1, 3, 4, 4, 5], 3: [2, 3, 3], 4: [2]}[classes])
     graph = Graph(nodes, [pair for pair in combinations(range(nodes), 2) if rng.random() < 0.6])
@@ -73,14 +69,14 @@ def _plsbm_case(rng: random.Random, number: int) -> Case:
     c.sizes = sizes_of(c, tuple(rng.choices(range(k), k=c.graph.nodes))) if number & 1 else None
     c.pairs = "ordered" if number & 2 else "unordered"
     pi = tuple(tuple(chances[k * min(i, j) + max(i, j)] for j in range(k)) for i in range(k))
-    c.gamma, c.pi = (_law(rng, k), pi) if number & 4 else (uniform(k), planted(k, c.mu, c.nu))
+    c.gamma, c.pi = (law(rng, k), pi) if number & 4 else (uniform(k), planted(k, c.mu, c.nu))
     return c
 
 
 def _lsbm_case(rng: random.Random, number: int) -> Case:
     c, labels = _case(rng, 2), 1 + number % 4
     c.a, c.b = (Fraction(rng.randint(1, 10) * c.graph.nodes, 11) for _ in range(2))
-    c.mu, c.nu = _law(rng, labels), _law(rng, labels)
+    c.mu, c.nu = law(rng, labels), law(rng, labels)
     c.edge_labels = tuple(rng.choices(range(labels), k=len(c.graph.ends)))
     return c
 
