@@ -9,10 +9,13 @@ from lpsbm.solvers.tasks import Problem
 from .declaration import Declaration
 from .judge import judge_of
 from .judge.answers import Answer
-from .judge.base import Judge
+from .judge.base import PATIENCE, Judge
 from .judge.relations import relate, variants
 from .subjects.base import Subject
 from .verdicts import Judgement, NoAnswer, Verdict
+
+GLANCE = 0.1
+"""The fewest seconds for which the oracle tries a generated problem that is past brute force."""
 
 
 class Examiner:
@@ -22,6 +25,9 @@ class Examiner:
         self.subject, self.declared, self.timeout, self.own = subject, declared, timeout, own
         self.slowest = 0.0
         """The longest that any answer has taken, in seconds."""
+        self.patience = PATIENCE
+        self.on_large: list[tuple[Answer, Judgement]] = []
+        """How a heuristic fared against chance on generated problems past brute force."""
 
     def ask(
         self, problem: Problem, seconds: float, *, solve: bool = True, declared: Declaration | None = None
@@ -34,18 +40,22 @@ class Examiner:
             answer = judge.answer(line)
         except NoAnswer as fault:
             return Answer(problem, line, readable=False, judgements=[fault.judgement])
-        if solve and self.can_solve(judge):
-            answer.judgements = [Judgement("answers", Verdict.RIGHT), *self._judged(judge, answer)]
-            doubtful = answer.verdict in (Verdict.CONSISTENT, Verdict.GAP) and not judge.solvable
-            if doubtful and self._passes_junk(judge):
-                answer.judgements[0] = Judgement("answers", Verdict.UNCHECKED)
+        if not solve:
+            answer.judgements = [Judgement("answers", Verdict.CONSISTENT), *judge.alone(answer)]
+        elif self.can_solve(judge):
+            answer.judgements = [Judgement("answers", Verdict.RIGHT), *self.judged(judge, answer)]
+            if not judge.solvable:
+                self._doubt(judge, answer)
         else:
-            verdict = Verdict.UNCHECKED if solve and self.own else Verdict.CONSISTENT
-            answer.judgements = [Judgement("answers", verdict), *judge.alone(answer)]
+            answer.judgements = [Judgement("answers", Verdict.UNCHECKED), *judge.alone(answer)]
         return answer
 
     def can_solve(self, judge: Judge) -> bool:
-        return judge.solvable or (self.own and judge.attempt())
+        if judge.solvable:
+            return True
+        if not self.own:  # There may be many, so each gets less time than the last.
+            self.patience = judge.patience = max(GLANCE, self.patience / 3)
+        return judge.attempt()
 
     def relations(
         self, answer: Answer, ask: Callable[[Problem], Answer], checks: Collection[str]
@@ -56,11 +66,18 @@ class Examiner:
             if variant.check in checks and (other := ask(variant.problem)).verdict.passes:
                 yield from relate(judge, answer, variant, other)
 
-    def _judged(self, judge: Judge, answer: Answer) -> Iterator[Judgement]:
+    def judged(self, judge: Judge, answer: Answer) -> Iterator[Judgement]:
+        """On a user's own problem, an answer with a gap must beat chance too."""
         yield from (judgements := list(judge.judge(answer)))
         if self.own and any(judgement.verdict is Verdict.GAP for judgement in judgements):
             yield from judge.against_chance(answer)
 
-    def _passes_junk(self, judge: Judge) -> bool:
-        guess = judge.answer(judge.junk(Random(0))["random"])
-        return all(judgement.verdict.passes for judgement in self._judged(judge, guess))
+    def _doubt(self, judge: Judge, answer: Answer) -> None:
+        """Past brute force, the oracle may know too little to tell an answer from a guess."""
+        if self.declared.heuristic and not self.own:
+            if answer.verdict.passes:
+                self.on_large += [(answer, judgement) for judgement in judge.against_chance(answer)]
+        elif answer.verdict in (Verdict.CONSISTENT, Verdict.GAP):
+            guess = judge.answer(judge.junk(Random(0))["random"])
+            if all(judgement.verdict.passes for judgement in self.judged(judge, guess)):
+                answer.judgements[0] = Judgement("answers", Verdict.UNCHECKED)

@@ -30,6 +30,8 @@ class Outcome:
     """Whether the problems were the user's."""
     cut_short: str = ""
     """Why some problems were left out, if any were."""
+    doubt: str = ""
+    """Why the answers show too little, if they do."""
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     """How many answers got each."""
     checks: dict[str, Counter[Verdict]] = field(default_factory=dict)
@@ -76,13 +78,19 @@ class Outcome:
             f"the known failure {name} is gone; remove it" for name in gone if not self.cut_short
         ]
         if self.survivor:
-            problems.append(f"the declaration is refused, because junk would pass under it: {self.survivor}")
+            limit = ", or a max_gap" if self.declared.heuristic else ""
+            problems.append(
+                f"the declaration is refused, because junk would pass under it: {self.survivor}; "
+                f"declare less{limit}"
+            )
         return problems
 
     @property
     def omissions(self) -> list[str]:
         """Why the check is no pass, even if nothing has failed."""
         omissions = [self.cut_short] if self.cut_short else []
+        if self.doubt and not self.problems:
+            omissions.append(self.doubt)
         if self.own and (count := sum(tally[Verdict.UNCHECKED] for tally in self.checks.values())):
             omissions.append(f"nothing could be compared in {count:,} of the answers; try a smaller problem")
         return omissions
@@ -115,13 +123,9 @@ class Outcome:
             return self.verdict.value
         if self.survivor:
             return "refused"
-        return (
-            "inconclusive"
-            if self.cut_short
-            else Verdict.UNCHECKED.value
-            if self.omissions
-            else self.verdict.value
-        )
+        if self.cut_short:
+            return "inconclusive"
+        return Verdict.UNCHECKED.value if self.omissions else self.verdict.value
 
     def fields(self) -> dict[str, Any]:
         """The entry of results.json."""

@@ -16,7 +16,7 @@ from .diagnose.controls import Control, controls, corruptions, shown_in
 from .findings import Failure, Shrinker
 from .judge import judge_class, judge_of
 from .judge.answers import Answer
-from .judge.heuristics import EasyProblems, baselines, judged_together
+from .judge.heuristics import EasyProblems, baselines, judged_together, mostly_beats_chance
 from .outcome import Outcome
 from .verdicts import RELATIONS, Verdict
 
@@ -51,7 +51,7 @@ class Run:
         """Fill in the outcome."""
         outcome = self.outcome
         try:
-            self.survey(problems)
+            outcome.doubt = self.doubt(self.survey(problems))
             self.try_controls(problems, self.grade() if self.graded else None)
         except _CutShortError as reason:
             outcome.cut_short = f"{reason} after {self.asked:,} of {len(problems):,} problems"
@@ -72,16 +72,19 @@ class Run:
         outcome.count(self.answers, self.easy_answers)
         outcome.seconds = time.monotonic() - self.start
 
-    def survey(self, problems: list[Problem]) -> None:
+    def survey(self, problems: list[Problem]) -> list[Answer]:
+        """The answers to these problems. Some are asked in their variants too."""
+        answers = []
         for i, problem in enumerate(problems):
             self.progress(f"problem {i + 1:,} of {len(problems):,}")
             self.answers.append(answer := self.ask(problem))
+            answers.append(answer)
             self.asked += 1
             sampled = i % RELATED == 0 and problem.nodes <= 12
-            if answer.verdict.passes and (
-                sampled or self.examiner.own or answer.verdict is Verdict.CONSISTENT
-            ):
+            unsure = answer.verdict in (Verdict.CONSISTENT, Verdict.UNCHECKED)
+            if answer.verdict.passes and (sampled or unsure or self.examiner.own):
                 answer.judgements += list(self.examiner.relations(answer, self.ask_variant, RELATIONS))
+        return answers
 
     def ask(self, problem: Problem, solve: bool = True, declared: Declaration | None = None) -> Answer:
         if time.monotonic() >= self.deadline:
@@ -111,6 +114,7 @@ class Run:
         if self.examiner.own:
             self.pooled += judged_together(self.declared, self.answers)
             return None
+        self.pooled += mostly_beats_chance(self.examiner.on_large)
         self.progress("easy problems")
         easy = EasyProblems(self.declared, self.outcome.seed)
         for answer, judgement in easy.judged(self.ask_easy):
@@ -118,6 +122,44 @@ class Run:
             if not judgement.verdict.passes and not self.outcome.reason(judgement.id):
                 break  # Most later groups would fail for the same reason.
         return easy
+
+    def doubt(self, answers: list[Answer]) -> str:
+        """Why these answers would show too little even if none failed, if they would."""
+        judges = [self.kind(answer.problem, self.declared) for answer in answers]
+        large = [answer for answer, judge in zip(answers, judges, strict=True) if not judge.solvable]
+        if self.examiner.own:
+            name = "" if large else self.lenient_to(answers)
+            advice = "take a harder problem or more draws, or declare a smaller tolerance or max_gap"
+            return f"junk would pass on these problems too: {name}; {advice}" if name else ""
+        if not any(answer.readable for answer in answers):
+            return "no answer could be read, so nothing was compared"
+        if large and all(answer.verdict is Verdict.UNCHECKED for answer in large):
+            return "nothing could be compared on any graph past brute force; declare a smaller max_nodes"
+        return ""
+
+    def lenient_to(self, answers: list[Answer]) -> str:
+        """Junk that passes on a user's own problems by the same slack that these answers need, if any."""
+        declared, problems = self.declared, [answer.problem for answer in answers]
+        strictly = partial(self.kind.strict, declared=declared)
+
+        def needs_slack(answer: Answer) -> bool:
+            judge = strictly(answer.problem)
+            return judge.problem != answer.problem or not judge.accepts(answer)
+
+        def passes(control: Control) -> bool:
+            junk = list(
+                filter(None, (control.answer(partial(judge_of, declared=declared), p) for p in problems))
+            )
+            if not all(answer.verdict.passes for answer in junk):
+                return False
+            judgements = [j for a in junk for j in self.examiner.judged(self.kind(a.problem, declared), a)]
+            judgements += [j for _, j in judged_together(declared, junk)] if self.graded else []
+            return all(judgement.verdict.passes for judgement in judgements)
+
+        if not all(answer.verdict.passes for answer in answers) or not any(map(needs_slack, answers)):
+            return ""
+        panel = controls(declared, answers, blinds=())
+        return next((c.name for c in panel if passes(c) and c.caught_on(strictly, problems)), "")
 
     def try_controls(self, problems: list[Problem], easy: EasyProblems | None) -> None:
         """See that junk fails under this declaration. If too few problems were put for that, put more."""

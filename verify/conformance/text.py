@@ -44,6 +44,8 @@ def describe(entry: Entry, *, known: bool = False) -> str:
         lines.append(f"  controls  junk that fails this check: {'; '.join(entry['controls'])}")
     new = sum(not finding["known"] for finding in entry["findings"])
     lines += [f"  note      {note}" for note in [*entry["problems"][new:], entry["note"]] if note]
+    if entry["outcome"] == "passed" and (unchecked := entry["verdicts"].get(Verdict.UNCHECKED)):
+        lines.append(f"  note      {unchecked:,} answers could not be compared, and are no part of this pass")
     for finding in entry["findings"]:
         lines += ["", *_finding(finding, known)]
     if entry["worst"]:

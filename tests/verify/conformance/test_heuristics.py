@@ -75,7 +75,7 @@ def test_a_limit_on_the_gap_and_the_sizes_bind(own):
         return own.table(p)[0][0]
 
     problems = [{"nodes": 4, "edges": [[0, 2, 3], [1, 3, "1/2"]]}]
-    assert check(first, "bisection", heuristic=True, problems=problems, max_gap=3.5).passed
+    assert check(first, "bisection", heuristic=True, problems=problems, max_gap=3.5).verdict is Verdict.GAP
     assert check(first, "bisection", heuristic=True, problems=problems, max_gap=3.4).verdict is Verdict.WIDE
     assert (
         check(lambda p: [0] * p.nodes, "bisection", heuristic=True, problems=problems).verdict

@@ -50,6 +50,8 @@ def advice(judgement: Judgement, problem: Problem, declared: Declaration, shrunk
     if judgement.verdict is Verdict.EARLY and kind.allows(task, "steps"):
         yield "If the number of steps is part of the method, declare `steps`."
         yield "If the error is acceptable, declare a larger `tolerance`."
+    if judgement.id == "wrong:fixed-point" and kind.table:
+        yield "If the update moves it only a little, iterate for longer or declare a larger `tolerance`."
     if (
         judgement.id in ("wrong:optimum", "wrong:marginals")
         and kind.allows(task, "max_gap")

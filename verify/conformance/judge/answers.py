@@ -1,6 +1,7 @@
 """An implementation's answer, and the readers of its fields, which trust nothing."""
 
 import math
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,7 +18,7 @@ Floats = NDArray[np.float64]
 Line = dict[str, Any]
 
 NO_CLASS = -1
-_NOT_FINITE = ("nan", "inf", "infinity")
+_NOT_FINITE = re.compile("[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(eq=False)
@@ -94,8 +95,8 @@ def read_float(value: object, name: str) -> float:
     if type(value) is float:
         return value
     # JavaScript writes NaN as null.
-    if value is None or (isinstance(value, str) and value.lower().lstrip("+-") in _NOT_FINITE):
-        return math.nan
+    if value is None or (isinstance(value, str) and _NOT_FINITE.fullmatch(value)):
+        return math.nan if value is None else float(value)
     try:
         return float(rational(value, name))
     except OverflowError:

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from typing import ClassVar, NamedTuple
 
@@ -17,7 +18,7 @@ from ..verdicts import Judgement, NoAnswer, Verdict, crash
 from .answers import Answer, Line, read_figure, read_solutions, read_table
 
 PATIENCE = 3.0
-"""The seconds for which the oracle tries a user's own problem."""
+"""The most seconds for which the oracle tries a problem that is not `solvable`."""
 REMARKS = ("status", "message", "engine", "warning", "notes")
 """The fields of an answer that state nothing about the problem."""
 _NOTHING = (0, "0", -math.inf, "-inf", "-Infinity")
@@ -54,6 +55,8 @@ class Judge(ABC):
     """False for a statistical test, whose failures are neither shrunk nor tried again."""
     drawn: ClassVar[str | None] = None
     """The field that `complete` draws from the rest of a problem, if there is one."""
+    sample: ClassVar[str | None] = None
+    """The field that says how many draws a statistical test gets."""
     note: ClassVar[str] = ""
     """A line for the summary of every check."""
     mistakes: ClassVar[Sequence[Mistake]] = ()
@@ -63,6 +66,7 @@ class Judge(ABC):
 
     def __init__(self, problem: Problem, declared: Declaration) -> None:
         self.problem, self.declared = problem, declared
+        self.patience = PATIENCE
 
     @classmethod
     def allows(cls, task: Task, option: str) -> bool:
@@ -105,6 +109,13 @@ class Judge(ABC):
         smallest, ended = shrink(bare, still_fails, may_go_on)
         return problem if smallest is bare else cls.complete(smallest), ended
 
+    @classmethod
+    def strict(cls, problem: Problem, declared: Declaration) -> "Judge":
+        """The judge that allows no slack: no gap, no loose tolerance, and no small sample."""
+        tolerance = min(declared.tolerance, Declaration.tolerance)
+        whole = cls.complete(problem.but({cls.sample: None})) if cls.sample else problem
+        return cls(whole, replace(declared, heuristic=False, max_gap=None, tolerance=tolerance))
+
     @property
     def solvable(self) -> bool:
         """Whether the exact answer is sure to come at once."""
@@ -117,7 +128,7 @@ class Judge(ABC):
 
     @property
     def time_limit(self) -> float | None:
-        return None if self.solvable else PATIENCE
+        return None if self.solvable else self.patience
 
     def attempt(self) -> bool:
         """Try for the exact answer to a problem that is not `solvable`, and tell whether it came."""
@@ -197,7 +208,7 @@ class Judge(ABC):
         return iter(())
 
     def against_chance(self, answer: Answer) -> Iterator[Judgement]:
-        """For a heuristic on a user's own problem: a failure if it is clearly no better than a guess."""
+        """Whether a heuristic beats a guess on this one problem, if a guess is clearly bad there."""
         return iter(())
 
     def accepts(self, answer: Answer) -> bool:

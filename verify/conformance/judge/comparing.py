@@ -13,7 +13,7 @@ from ..verdicts import Judgement, Verdict
 from .answers import Answer, Floats
 
 NEAR_CHANCE = 0.7
-"""On a user's own problem, a heuristic may have this share of the gap of a random guess."""
+"""On a large problem or a user's own, a heuristic may have this share of the gap of a random guess."""
 
 
 def at_fault(wrong: NDArray[np.bool_]) -> tuple[int, ...]:
@@ -60,6 +60,13 @@ def within_limit(failure: Judgement, declared: Declaration) -> Judgement:
     return failure._replace(
         verdict=Verdict.WIDE, detail=f"{failure.detail}. The limit is {declared.max_gap:g}"
     )
+
+
+def beats_chance(what: str, own: float, chance: float, nodes: tuple[int, ...]) -> Judgement:
+    if own <= NEAR_CHANCE * chance:
+        return Judgement("beats chance", Verdict.RIGHT)
+    detail = f"its {what} is {own:.4g}, and that of a guess is {chance:.4g}"
+    return Judgement("beats chance", Verdict.WEAK, detail, nodes)
 
 
 def misnamed(argmax: list[list[int]], best: NDArray[np.bool_], table: Floats) -> Iterator[str]:

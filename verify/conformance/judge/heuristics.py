@@ -145,6 +145,15 @@ def judged_together(declared: Declaration, answers: list[Answer]) -> Iterator[tu
         yield _against_limit(Group("any", "of your own", [], LIMIT), pairs)
 
 
+def mostly_beats_chance(each: list[tuple[Answer, Judgement]]) -> Iterator[tuple[Answer, Judgement]]:
+    """One judgement for the large problems. These need not be easy, so a sound method may lose on a few."""
+    lost = [(answer, judgement) for answer, judgement in each if not judgement.verdict.passes]
+    if len(lost) >= max(GROUP / 4, LIMIT * len(each)):
+        answer, judgement = min(lost, key=lambda pair: pair[0].problem.nodes)
+        detail = f"it is near chance on {len(lost)} of {len(each)} large problems. Here {judgement.detail}"
+        yield answer, judgement._replace(detail=detail, cause="large graphs")
+
+
 def baselines(declared: Declaration, answers: list[Answer]) -> dict[str, float]:
     """The mean regret of these answers, of a plain local search and of chance, on the same problems."""
     rows = [(land.regret(answer), land.descents.mean(), 1) for land, answer in _graded(declared, answers)]

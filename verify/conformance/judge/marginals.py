@@ -10,11 +10,11 @@ import numpy as np
 from lpsbm.solvers import Posterior, posterior
 
 from ..verdicts import Judgement, Verdict
-from .answers import Answer, Line
+from .answers import Answer, Floats, Line
 from .base import Judge
 from .comparing import (
-    NEAR_CHANCE,
     at_fault,
+    beats_chance,
     compare,
     figure,
     figures,
@@ -90,6 +90,8 @@ class Marginals(Judge):
         yield from (basics := list(self.alone(answer)))
         if answer.table is None or exact.marginals is None:
             yield undefined("marginals", exact.status == "solved", answer, declared.heuristic)
+            if answer.figures.get("evidence") or answer.figures.get("log_evidence", -math.inf) != -math.inf:
+                yield figures(["it states an evidence, but every assignment has probability 0"])
             return
         if not all(judgement.verdict.passes for judgement in basics):
             return
@@ -99,8 +101,10 @@ class Marginals(Judge):
                 judgement._replace(gap=0) if judgement.verdict.passes else within_limit(judgement, declared)
             )
         yield judgement
-        if judgement.verdict.passes and answer.figures.keys() - {"argmax"}:
+        if judgement.verdict.passes and answer.figures.keys() & {"evidence", "log_evidence"}:
             yield figures(self._misstated(answer))
+        if judgement.verdict.passes and "together" in answer.figures:
+            yield self._together(answer.figures["together"])
 
     def against_chance(self, answer: Answer) -> Iterator[Judgement]:
         if answer.table is None or self.exact.marginals is None:
@@ -108,9 +112,8 @@ class Marginals(Judge):
         truth = np.asarray(self.exact.marginals, float)
         chance, own = (((table - truth) ** 2).sum(axis=1) for table in (1 / truth.shape[1], answer.table))
         # Only where most nodes are all but certain is an even guess clearly bad.
-        if chance.mean() > 0.3 and own.sum() > NEAR_CHANCE * chance.sum():
-            detail = f"its squared error is {own.sum():.3g}, and that of even marginals is {chance.sum():.3g}"
-            yield Judgement("beats chance", Verdict.WEAK, detail, at_fault(own > chance))
+        if chance.mean() > 0.3:
+            yield beats_chance("squared error", own.sum(), chance.sum(), at_fault(own > chance))
 
     def promises(self, relation: str) -> bool:
         return relation != "isolated node"  # Its missing edges are evidence.
@@ -131,9 +134,10 @@ class Marginals(Judge):
             top, bottom = stated["evidence"].as_integer_ratio()
             logarithm = math.log(top) - math.log(bottom) if top > 0 else -math.inf
             yield figure("logarithm of the evidence", logarithm, truth, tolerance)
-        if "together" in stated:
-            pairs = posterior(self.problem.model, time_limit=self.time_limit, together=True).together
-            if pairs is None:
-                yield "it states together, which the oracle cannot compute for this problem"
-            elif detail := compare("figures", stated["together"], np.asarray(pairs, float), tolerance).detail:
-                yield f"in together, {detail}"
+
+    def _together(self, stated: Floats) -> Judgement:
+        pairs = posterior(self.problem.model, time_limit=self.time_limit, together=True).together
+        if pairs is None:
+            return Judgement("figures", Verdict.UNCHECKED)
+        detail = compare("figures", stated, np.asarray(pairs, float), self.declared.tolerance).detail
+        return figures([f"in together, {detail}"] if detail else [])

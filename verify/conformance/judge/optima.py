@@ -17,8 +17,8 @@ from ..verdicts import Judgement, Verdict
 from .answers import Answer, Line
 from .base import Judge
 from .comparing import (
-    NEAR_CHANCE,
     at_fault,
+    beats_chance,
     figure,
     figures,
     has_pins,
@@ -64,6 +64,9 @@ class Optima(Judge):
 
     def alone(self, answer: Answer) -> Iterator[Judgement]:
         yield from self._constraints(answer)
+        yield from self._own_value(answer)
+
+    def _own_value(self, answer: Answer) -> Iterator[Judgement]:
         if answer.solutions is not None and answer.figures.keys() & {"value", "log_joint"}:
             yield figures(self._misvalued(answer, self.problem.model.score(self.named(answer.solutions))))
 
@@ -74,6 +77,7 @@ class Optima(Judge):
             return
         if answer.solutions is None or not exact.solutions:
             yield undefined("optimum", bool(exact.solutions), answer, self.declared.heuristic)
+            yield from self._own_value(answer)
             return
         rows = self.named(answer.solutions)
         values = model.score(rows)
@@ -105,9 +109,8 @@ class Optima(Judge):
         best, own, *chance = np.minimum(costs(self.problem.model, rows), 1e100)
         mean = np.mean(chance) - best
         # Only where guesses fall far behind the best is it clearly bad to be among them.
-        if 1e99 > mean > 3 * np.std(chance) and own - best > NEAR_CHANCE * mean:
-            detail = f"its gap is {own - best:.4g}, and that of a random guess is {mean:.4g}"
-            yield Judgement("beats chance", Verdict.WEAK, detail, at_fault(rows[0] != rows[1]))
+        if 1e99 > mean > 3 * np.std(chance):
+            yield beats_chance("gap", own - best, mean, at_fault(rows[0] != rows[1]))
 
     def promises(self, relation: str) -> bool:
         # In a block model a new node's missing edges are evidence, and sizes count every node.

@@ -6,10 +6,11 @@ The starts are exact draws. A right chain keeps their law however few steps it t
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, product
+from operator import itemgetter
 from random import Random
 
 import numpy as np
@@ -34,9 +35,12 @@ _DECOYS = 10
 A program that only shuffles its starts then spoils the others.
 """
 
+Trait = Callable[[Ints], Ints]
+"""Gives a row of numbers for each assignment."""
+
 
 class Draws(Judge):
-    drawn = "starts"
+    drawn = sample = "starts"
     cases = 24
     repeatable = False
     note = NOTE
@@ -172,40 +176,53 @@ class Draws(Judge):
             )
 
     def _moves(self, starts: Ints, draws: Ints) -> Judgement:
-        """Fail if a node or the class sizes never change, though the slowest honest chain would."""
-        n, k, rates = self.problem.nodes, self.problem.classes, self._slowest_rates()
-        sure = LEVEL / (n + 1)
-        frozen = (draws == starts).all(axis=0) & ((1 - rates) ** len(starts) < sure)
-        if frozen.any():
-            nodes = tuple(np.flatnonzero(frozen).tolist())
-            which = "no node ever" if (draws == starts).all() else f"node {nodes[0]} never"
-            detail = f"{which} leaves its start, in {len(starts):,} draws: the chain does not move"
-            return Judgement("moves", Verdict.WRONG, detail, nodes)
-        same_sizes = (np.eye(k)[draws].sum(axis=1) == np.eye(k)[starts].sum(axis=1)).all()
-        if same_sizes and "sizes" not in self.problem and (1 - rates.max()) ** len(starts) < sure:
-            return Judgement("moves", Verdict.WRONG, "the class sizes never change, though they are free")
+        """Fail if some trait never changes, though the slowest honest chain would change it."""
+        traits = list(_traits(self.problem))
+        for text, nodes, trait in traits:
+            if (trait(draws) == trait(starts)).all() and (
+                (1 - self._slowest_rate(trait)) ** len(starts) < LEVEL / len(traits)
+            ):
+                lead = "no node ever leaves its start" if (draws == starts).all() else text
+                detail = f"{lead}, in {len(starts):,} draws: the chain does not move"
+                return Judgement("moves", Verdict.WRONG, detail, nodes)
         return Judgement("moves", Verdict.RIGHT)
 
-    def _slowest_rates(self) -> Floats:
-        """For each node, half the chance that one Gibbs proposal at a random node changes it.
+    def _slowest_rate(self, trait: Trait) -> float:
+        """Half the chance that one Gibbs proposal at a random node changes the trait.
 
-        With fixed sizes the proposal is a swap. Moves between equally likely assignments are left out,
-        because a Metropolis sweep takes them all, and the next sweep takes them back.
+        Moves between equally likely assignments are left out, because a Metropolis sweep takes them all, and
+        the next sweep takes them back.
         """
-        every, law, (n, k) = self.assignments, self.law, (self.problem.nodes, self.problem.classes)
-        rates = np.zeros(n)
-        for i in range(n):
-            proposals = range(n if "sizes" in self.problem else k)
-            for other in proposals:
-                moved = every.copy()
-                if "sizes" in self.problem:
-                    moved[:, [i, other]] = every[:, [other, i]]
-                else:
-                    moved[:, i] = other
-                there = law[self.number(moved)]
-                flow = law * there / np.maximum(law + there, 1e-300)
-                rates[i] += flow @ (abs(law - there) > 0.1 * law) / len(proposals)
-        return rates / n / 2
+        law, rate = self.law, 0.0
+        for chance, moved in self._proposals():
+            there = law[self.number(moved)]
+            flow = law * there / np.maximum(law + there, 1e-300)
+            changed = (trait(moved) != trait(self.assignments)).any(axis=1)
+            rate += chance * float(flow @ (changed & (abs(law - there) > 0.1 * law)))
+        return rate / 2
+
+    def _proposals(self) -> Iterator[tuple[float, Ints]]:
+        """Each move's chance, and what it makes of every assignment. With fixed sizes a move is a swap."""
+        every, allowed, (n, k) = (
+            self.assignments,
+            self.problem.model.allowed,
+            (self.problem.nodes, self.problem.classes),
+        )
+        nodes = np.arange(n)
+        if allowed.low == allowed.high:
+            for i, j in combinations(nodes, 2):
+                yield 1 / n**2, every[:, np.where(nodes == i, j, np.where(nodes == j, i, nodes))]
+        else:
+            for i, c in product(nodes, range(k)):
+                yield 1 / (n * k), np.where(nodes == i, c, every)
+
+
+def _traits(problem: Problem) -> Iterator[tuple[str, tuple[int, ...], Trait]]:
+    """What a faulty chain may never change: how to say so, the nodes at fault, and the trait."""
+    for i in range(problem.nodes):
+        yield f"node {i} never leaves its start", (i,), itemgetter((slice(None), [i]))
+    yield "the class sizes never change", (), partial(np.sort, axis=1)
+    yield "the same nodes always share a class", (), lambda z: (z[:, :, None] == z[:, None]).argmax(axis=2)
 
 
 def fits_sizes(problem: Problem, z: list[int]) -> bool:

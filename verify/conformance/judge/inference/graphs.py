@@ -45,6 +45,7 @@ class _Sample:
 
 class Graphs(Judge):
     states = ("graphs",)
+    sample = "count"
     cases = 16
     repeatable = False
     note = NOTE
@@ -135,10 +136,10 @@ class Graphs(Judge):
         else:
             flat = dict.fromkeys("ab", number(density * problem.nodes))
         one = Graphs(problem.but({"count": 1}), self.declared).expected()["graphs"]
-        return {
-            "random": Graphs(problem.but(flat), self.declared).expected(),
-            "constant": {"graphs": one * problem["count"]},
-        }
+        lines = {"random": Graphs(problem.but(flat), self.declared).expected()}
+        if problem["count"] > 1:
+            lines["constant"] = {"graphs": one * problem["count"]}
+        return lines
 
     def read(self, line: Line) -> Answer:
         problem = self.problem
@@ -177,7 +178,11 @@ class Graphs(Judge):
                 raise NoAnswer(Verdict.WRONG, f"graph {g} has a self-loop at node {u}", "self-loop")
             if (u, v) in edges:
                 raise NoAnswer(Verdict.WRONG, f"graph {g} has the edge ({u}, {v}) twice", "repeated-edge")
-            edges[u, v] = integer(edge[2], f"{name}: an edge's label", 0, kinds - 1) if edge[2:] else 0
+            edges[u, v] = 0
+            if edge[2:] and "mu" in self.problem:
+                edges[u, v] = integer(edge[2], f"{name}: an edge's label", 0, kinds - 1)
+            elif edge[2:]:
+                integer(edge[2], f"{name}: an edge's weight", 1, 1)
         return z, y, [(g, u, v, label) for (u, v), label in edges.items()]
 
     def judge(self, answer: Answer) -> Iterator[Judgement]:
@@ -207,15 +212,15 @@ class Graphs(Judge):
 
     def _class_counts(self, sample: _Sample) -> Iterator[Count]:
         z, y, problem = sample.classes, sample.labels, self.problem
+        labeled, prior = z[y >= 0], self.prior
+        if "sizes" in problem:  # The classes in one graph are then not independent, so each graph gives one.
+            drawn = (seeded(problem, "labeled").random(y.shape) + (y >= 0)).argmax(axis=1)
+            labeled = z[np.arange(len(z)), drawn] if len(labeled) else labeled
+            prior = np.divide(problem["sizes"], problem.nodes)
         for k in range(problem.classes):
             if "sizes" not in problem:
-                yield Count(f"nodes in class {k}", int((z == k).sum()), z.size, self.prior[k])
-                yield Count(
-                    f"labeled nodes in class {k}",
-                    int((z[y >= 0] == k).sum()),
-                    int((y >= 0).sum()),
-                    self.prior[k],
-                )
+                yield Count(f"nodes in class {k}", int((z == k).sum()), z.size, prior[k])
+            yield Count(f"labeled nodes in class {k}", int((labeled == k).sum()), len(labeled), prior[k])
             shown = y[(y >= 0) & (z == k)]
             for label in range(problem.classes) if len(shown) else ():
                 chance = float(problem.model.b(label, k))

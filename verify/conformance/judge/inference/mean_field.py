@@ -23,7 +23,8 @@ from .common import pair_tables, posterior_lines, seeded
 
 MAX_NODES = 5_000
 """The tables of pairs are dense."""
-_SWEEPS, _QUICK = 2_000, 40
+_UPDATES = 20_000  # Of single nodes, in search of a fixed point to show.
+_QUICK = 40  # Sweeps.
 _CONTRACTION = 0.75  # Then 50 sweeps reach 1e-6.
 _NEAR = 0.002  # How far an update may move marginals that have merely stopped too soon.
 
@@ -131,8 +132,9 @@ class MeanField(Judge):
         return _Field(self.complete(self.problem), Formula())
 
     def expected(self) -> Line:
-        q = self.field.ascend(_SWEEPS)[0]
-        return {"status": "solved", "marginals": q.tolist(), "elbo": self.field.elbo(q)}
+        q, settled = self.field.ascend(_UPDATES // self.problem.nodes)
+        status = "solved" if settled else "stopped"
+        return {"status": status, "marginals": q.tolist(), "elbo": self.field.elbo(q)}
 
     def junk(self, random: Random) -> dict[str, Line]:
         weights = np.array(
@@ -145,10 +147,13 @@ class MeanField(Judge):
         if (q := answer.table) is None:
             yield Judgement("fixed point", Verdict.WRONG, "it says undefined, but there is a fixed point")
             return
-        if nodes := at_fault(abs(self.field.update(q) - q).max(axis=1) > self.declared.tolerance):
-            moved = self.field.update(q)
-            worst = int(abs(moved - q).max(axis=1).argmax())
-            detail = f"node {worst} has {short(q[worst])}, but its update gives {short(moved[worst])}"
+        moved = self.field.update(q)
+        moves = abs(moved - q).max(axis=1)
+        if nodes := at_fault(moves > self.declared.tolerance):
+            i = int(moves.argmax())
+            detail = (
+                f"node {i} has {short(q[i])}, but its update gives {short(moved[i])}: {moves[i]:.2g} away"
+            )
             yield Judgement("fixed point", Verdict.EARLY if answer.stopped else Verdict.WRONG, detail, nodes)
             return
         yield Judgement("fixed point", Verdict.RIGHT)
