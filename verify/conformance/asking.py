@@ -10,6 +10,7 @@ from .declaration import Declaration
 from .judge import judge_of
 from .judge.answers import Answer
 from .judge.base import PATIENCE, Judge
+from .judge.comparing import NEAR_CHANCE
 from .judge.relations import relate, variants
 from .subjects.base import Subject
 from .verdicts import Judgement, NoAnswer, Verdict
@@ -45,7 +46,7 @@ class Examiner:
         elif self.can_solve(judge):
             answer.judgements = [Judgement("answers", Verdict.RIGHT), *self.judged(judge, answer)]
             if not judge.solvable:
-                self._doubt(judge, answer)
+                self._weigh_large(judge, answer)
         else:
             answer.judgements = [Judgement("answers", Verdict.UNCHECKED), *judge.alone(answer)]
         return answer
@@ -72,12 +73,15 @@ class Examiner:
         if self.own and any(judgement.verdict is Verdict.GAP for judgement in judgements):
             yield from judge.against_chance(answer)
 
-    def _doubt(self, judge: Judge, answer: Answer) -> None:
-        """Past brute force, the oracle may know too little to tell an answer from a guess."""
+    def _weigh_large(self, judge: Judge, answer: Answer) -> None:
+        """Past brute force, the oracle may know too little to tell an answer from junk."""
+        loose = answer.verdict is Verdict.CLOSE and self.declared.tolerance > Declaration.tolerance
         if self.declared.heuristic and not self.own:
             if answer.verdict.passes:
                 self.on_large += [(answer, judgement) for judgement in judge.against_chance(answer)]
-        elif answer.verdict in (Verdict.CONSISTENT, Verdict.GAP):
-            guess = judge.answer(judge.junk(Random(0))["random"])
-            if all(judgement.verdict.passes for judgement in self.judged(judge, guess)):
-                answer.judgements[0] = Judgement("answers", Verdict.UNCHECKED)
+        elif loose or answer.verdict in (Verdict.CONSISTENT, Verdict.GAP):
+            for junk in map(judge.answer, judge.junk(Random(0)).values()):
+                junk.judgements = list(self.judged(judge, junk))
+                exact = junk.verdict in (Verdict.RIGHT, Verdict.TIE) and not answer.gap
+                if junk.verdict.passes and not exact and answer.gap >= NEAR_CHANCE * junk.gap:
+                    answer.judgements[0] = Judgement("answers", Verdict.UNCHECKED)

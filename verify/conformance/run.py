@@ -13,6 +13,7 @@ from .asking import Examiner
 from .declaration import Declaration
 from .diagnose import diagnose
 from .diagnose.controls import Control, controls, corruptions, shown_in
+from .diagnose.doubts import doubt
 from .findings import Failure, Shrinker
 from .judge import judge_class, judge_of
 from .judge.answers import Answer
@@ -51,7 +52,7 @@ class Run:
         """Fill in the outcome."""
         outcome = self.outcome
         try:
-            outcome.doubt = self.doubt(self.survey(problems))
+            outcome.doubt = doubt(self.examiner, self.survey(problems))
             self.try_controls(problems, self.grade() if self.graded else None)
         except _CutShortError as reason:
             outcome.cut_short = f"{reason} after {self.asked:,} of {len(problems):,} problems"
@@ -122,44 +123,6 @@ class Run:
             if not judgement.verdict.passes and not self.outcome.reason(judgement.id):
                 break  # Most later groups would fail for the same reason.
         return easy
-
-    def doubt(self, answers: list[Answer]) -> str:
-        """Why these answers would show too little even if none failed, if they would."""
-        judges = [self.kind(answer.problem, self.declared) for answer in answers]
-        large = [answer for answer, judge in zip(answers, judges, strict=True) if not judge.solvable]
-        if self.examiner.own:
-            name = "" if large else self.lenient_to(answers)
-            advice = "take a harder problem or more draws, or declare a smaller tolerance or max_gap"
-            return f"junk would pass on these problems too: {name}; {advice}" if name else ""
-        if not any(answer.readable for answer in answers):
-            return "no answer could be read, so nothing was compared"
-        if large and all(answer.verdict is Verdict.UNCHECKED for answer in large):
-            return "nothing could be compared on any graph past brute force; declare a smaller max_nodes"
-        return ""
-
-    def lenient_to(self, answers: list[Answer]) -> str:
-        """Junk that passes on a user's own problems by the same slack that these answers need, if any."""
-        declared, problems = self.declared, [answer.problem for answer in answers]
-        strictly = partial(self.kind.strict, declared=declared)
-
-        def needs_slack(answer: Answer) -> bool:
-            judge = strictly(answer.problem)
-            return judge.problem != answer.problem or not judge.accepts(answer)
-
-        def passes(control: Control) -> bool:
-            junk = list(
-                filter(None, (control.answer(partial(judge_of, declared=declared), p) for p in problems))
-            )
-            if not all(answer.verdict.passes for answer in junk):
-                return False
-            judgements = [j for a in junk for j in self.examiner.judged(self.kind(a.problem, declared), a)]
-            judgements += [j for _, j in judged_together(declared, junk)] if self.graded else []
-            return all(judgement.verdict.passes for judgement in judgements)
-
-        if not all(answer.verdict.passes for answer in answers) or not any(map(needs_slack, answers)):
-            return ""
-        panel = controls(declared, answers, blinds=())
-        return next((c.name for c in panel if passes(c) and c.caught_on(strictly, problems)), "")
 
     def try_controls(self, problems: list[Problem], easy: EasyProblems | None) -> None:
         """See that junk fails under this declaration. If too few problems were put for that, put more."""

@@ -83,6 +83,21 @@ def test_an_answer_that_needs_no_slack_passes_on_any_problem(own):
     assert check(own.solve, "consistency", problems=[CLIQUE], tolerance=0.05).passed
 
 
+@pytest.mark.parametrize("n", [8, 20])
+def test_on_a_users_problem_a_heuristic_must_do_better_than_junk(n, monkeypatch):
+    def search(p):
+        """One node away from the optimum."""
+        z = np.array(solvers.solve(p)["solutions"][0])
+        return np.r_[1 - z[0], z[1:]]
+
+    monkeypatch.setattr(Optima, "time_limit", None)
+    monkeypatch.setattr(Optima, "exact", property(lambda judge: solvers.optimum(judge.problem.model)))
+    labels = {i: 2 * i // n for i in range(n)}
+    options = {"problems": [problem_on("dlp", nx.path_graph(n), labels, lam="1/4")], "heuristic": True}
+    assert check(search, "dlp", **options).passed
+    assert not check(lambda p: [0] * p.nodes, "dlp", **options).passed
+
+
 def test_refusing_every_problem_is_no_pass_though_it_is_known():
     outcome = check(lambda _: {"status": "error"}, "dlp", cases=3, known={"crashed:*": "not supported"})
     assert outcome.status == "unfinished"

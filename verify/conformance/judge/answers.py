@@ -46,6 +46,11 @@ class Answer:
     def verdict(self) -> Verdict:
         return worst(judgement.verdict for judgement in self.judgements)
 
+    @property
+    def gap(self) -> float:
+        """How far it is from the exact answer, if it is a heuristic's."""
+        return max((judgement.gap or 0 for judgement in self.judgements), default=0)
+
     def bare(self) -> "Answer":
         """The same without its figures."""
         return replace(self, figures={})
