@@ -60,20 +60,16 @@ def check(
     if problems is None:
         count = kind.cases if cases is None else integer(cases, "cases", 1, 10**6)
         # Large weights would swamp a heuristic's other gaps, so it meets those among its easy problems.
-        scope = (
-            replace(declared, without=[*declared.without, "large-weights"])
-            if kind.is_graded(declared)
-            else declared
-        )
+        left_out = ["large-weights"] if kind.is_graded(declared) else []
+        scope = replace(declared, without=[*declared.without, *left_out])
         posed = list(kind.problems(scope, count, integer(seed, "seed", 0, 10**18)))
     elif not (posed := [kind.complete(read_problem(fields, task)) for fields in problems]):
         raise InputError("problems: there is none")
     with closing(_subject(implementation)) as subject:
         own = problems is not None
         outcome = Outcome(subject.name, declared, seed, subject.rerun(declared, seed), known, own)
-        Run(Examiner(subject, declared, timeout, own), outcome, budget, progress or (lambda _: None)).over(
-            posed
-        )
+        examiner = Examiner(subject, declared, timeout, own)
+        Run(examiner, outcome, budget, progress or (lambda _: None)).over(posed)
     return outcome
 
 

@@ -13,6 +13,8 @@ from ..generate.scope import FEATURES, Scope
 
 MAX_STEPS = 1_000
 STARTS = {"zero": "0", "labels": "Y", "half": "½"}
+_SHAPED = ("labels", "sizes", "pi", "gamma", "a", "b", "mu", "nu", "predictions")
+"""Fields that cannot be fixed, because they depend on the number of nodes or of classes."""
 
 
 @dataclass(frozen=True)
@@ -52,20 +54,18 @@ class Declaration(Scope):
 
     def __post_init__(self) -> None:
         task = find_task(self.task)
-        object.__setattr__(
-            self, "without", [self.without] if isinstance(self.without, str) else list(self.without)
-        )
-        for name in set(self.without) - set(FEATURES):
-            raise InputError(f"without: expected some of {', '.join(FEATURES)}; got {quote(name)}")
+        without = [self.without] if isinstance(self.without, str) else list(self.without)
+        object.__setattr__(self, "without", without)
+        if unknown := [name for name in without if name not in FEATURES]:
+            raise InputError(f"without: expected some of {', '.join(FEATURES)}; got {quote(unknown[0])}")
         if not (isinstance(self.tolerance, int | float) and 0 < self.tolerance < 1):
             raise InputError(f"tolerance: expected a number between 0 and 1, got {quote(self.tolerance)}")
         for name, most in (("max_nodes", 10**9), ("steps", MAX_STEPS)):
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, integer(value, name, 1, most))
         for name in ("max_gap", "scale"):
-            if (value := getattr(self, name)) is not None and not (
-                isinstance(value, int | float) and 0 <= value < math.inf
-            ):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, int | float) and 0 <= value < math.inf):
                 raise InputError(f"{name}: expected a number that is not negative, got {quote(value)}")
         if self.max_gap is not None and not self.heuristic:
             raise InputError("max_gap: only a heuristic has gaps; declare heuristic too")
@@ -74,18 +74,7 @@ class Declaration(Scope):
         if self.steps is None and self.start != "labels":
             raise InputError("start: the limit does not depend on it; declare steps too")
         for name in self.fixed:
-            # The other known fields depend on the size of the graph or on the number of classes.
-            if not task.takes(name) or name in (
-                "labels",
-                "sizes",
-                "pi",
-                "gamma",
-                "a",
-                "b",
-                "mu",
-                "nu",
-                "predictions",
-            ):
+            if not task.takes(name) or name in _SHAPED:
                 raise InputError(f"fixed: {self.task} has no {quote(name)} that can be fixed")
         object.__setattr__(self, "fixed", {name: plain(value, name) for name, value in self.fixed.items()})
 

@@ -93,10 +93,8 @@ class Run:
         if self.losses >= RESTARTS:
             raise _CutShortError("it crashed or stalled, so the check ended")
         subject = self.examiner.subject
-        restarts, answer = (
-            subject.restarts,
-            self.examiner.ask(problem, math.inf, solve=solve, declared=declared),
-        )
+        restarts = subject.restarts
+        answer = self.examiner.ask(problem, math.inf, solve=solve, declared=declared)
         if not answer.readable and self.outcome.reason(answer.judgements[0].id) is None:
             self.losses += RESTARTS if answer.verdict is Verdict.TIMED_OUT else subject.restarts - restarts
         return answer
@@ -146,9 +144,8 @@ class Run:
         shown = shown_in(chain(few, islice(spare(), min(FEW, usual) if len(few) < FEW else 0)))
         junk = list(controls(self.declared, self.answers, shown))
         for control in junk + list(corruptions(self.declared, self.answers)):
-            if (easy and control in junk and self.fails_easy(control, easy)) or control.caught_on(
-                judging, few
-            ):
+            fails_easy = easy and control in junk and self.fails_easy(control, easy)
+            if fails_easy or control.caught_on(judging, few):
                 self.outcome.controls.append(control.name)
             elif telling := control.caught_on(judging, spare()):
                 self.outcome.controls.append(control.name)
@@ -168,9 +165,8 @@ class Run:
             answers.append(answer)
             return answer
 
-        if any(not j.verdict.passes for _, j in easy.judged(junk)) or not all(
-            a.verdict.passes for a in answers
-        ):
+        loses_to_chance = any(not judgement.verdict.passes for _, judgement in easy.judged(junk))
+        if loses_to_chance or not all(answer.verdict.passes for answer in answers):
             return True
         if group := easy.against(control.name, junk):
             self.pooled += group.judged(self.ask_easy, {})

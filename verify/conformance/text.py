@@ -115,12 +115,16 @@ def drawing(finding: Entry) -> list[str]:
         left, joined = "", False
         for lane in reversed(lanes):
             low, high = next(((a, b) for a, b in lane if a <= i <= b), (-1, -1))
-            if i in (low, high):
-                left += "o" if low == high else "┌┬"[joined] if i == low else "└┴"[joined]
-                joined = True
+            if low == high == i:
+                left += "o"
+            elif i == low:
+                left += "┬" if joined else "┌"
+            elif i == high:
+                left += "┴" if joined else "└"
             else:
-                left += "│" if low >= 0 else " ─"[joined]
-            left += " ─"[joined]
+                left += "│" if low >= 0 else "─" if joined else " "
+            joined = joined or i in (low, high)
+            left += "─" if joined else " "
         cells = ["-" if column[i] is None else column[i] for column in columns.values()]
         rows.append([left, str(i), *cells, "<" if i in finding["nodes"] else ""])
     return ["", *table(rows).split("\n"), ""]

@@ -21,6 +21,10 @@ from ..verdicts import NoAnswer
 Judging = Callable[[Problem], Judge | None]
 """Gives the judge of a problem under some declaration or explanation, or `None` where that has no meaning."""
 
+_Lines = Callable[[Judging, Judge], Line | None]
+_INEQUALITIES = ("bound", "error", "complete")
+"""Fields that many values make true."""
+
 BLINDS: dict[str, Callable[[Problem], dict[str, Any]]] = {
     "edges": lambda _: {"edges": []},
     "weights": lambda p: {"edges": [[u, v] for u, v, _ in p.edges]},
@@ -34,7 +38,7 @@ class Control(NamedTuple):
     """A junk program."""
 
     name: str
-    line: Callable[[Judging, Judge], Line | None]
+    line: _Lines
     """Its answer to the judge's problem, or `None` if it would not be junk there."""
 
     def answer(self, judging: Judging, problem: Problem) -> Answer | None:
@@ -62,8 +66,9 @@ def controls(
 ) -> Iterator[Control]:
     """The junk that imitates the form of these answers: each gives only fields that they give."""
     kind = judge_class(declared.task)
-    lines = [answer.line for answer in answers if answer.readable and isinstance(answer.line, dict)]
-    forms = {tuple(name for name in kind.essentials() if line.get(name) is not None) for line in lines}
+    forms = {
+        tuple(name for name in kind.essentials() if line.get(name) is not None) for line in _lines(answers)
+    }
     for form in sorted(forms - {()}):
         for name in kind.junk_names:
             yield Control(name, _in_form(_ignorant(name), form))
@@ -75,12 +80,7 @@ def controls(
 def corruptions(declared: Declaration, answers: Collection[Answer]) -> Iterator[Control]:
     """For each figure that these answers state, the junk that is right but for that one."""
     kind = judge_class(declared.task)
-    stated = {
-        name
-        for answer in answers
-        if answer.readable and isinstance(answer.line, dict)
-        for name in answer.line
-    }
+    stated = {name for line in _lines(answers) for name in line}
     for name in kind.states:
         if name in stated and name not in (kind.table, "solutions", *_INEQUALITIES):
             yield Control(f"right but for its {name}", _corrupted(name))
@@ -104,10 +104,8 @@ def shown_in(problems: Iterable[Problem]) -> set[str]:
     return shown
 
 
-_INEQUALITIES = ("bound", "error", "complete")
-"""Fields that many values make true."""
-
-_Lines = Callable[[Judging, Judge], Line | None]
+def _lines(answers: Collection[Answer]) -> list[Line]:
+    return [answer.line for answer in answers if answer.readable and isinstance(answer.line, dict)]
 
 
 def _in_form(line: _Lines, form: tuple[str, ...]) -> _Lines:
@@ -131,9 +129,9 @@ def _ignorant(name: str) -> _Lines:
 def _blind(feature: str) -> _Lines:
     def line(judging: Judging, judge: Judge) -> Line | None:
         blinded = judge.problem.but(BLINDS[feature](judge.problem))
-        other = (
-            judging(blinded) if is_valid(blinded) and judge.example().get("status") != "undefined" else None
-        )
+        if not is_valid(blinded) or judge.example().get("status") == "undefined":
+            return None
+        other = judging(blinded)
         return other.example() if other else None
 
     return line
@@ -157,6 +155,6 @@ def _shifted(value: Any) -> Any:
         return list(map(_shifted, value))
     if isinstance(value, dict):
         return {name: _shifted(item) for name, item in value.items()}
-    return (
-        value if value is None else 1 + 2 * abs(value if isinstance(value, int) else float(Fraction(value)))
-    )
+    if value is None:
+        return None
+    return 1 + 2 * abs(value if isinstance(value, int) else float(Fraction(value)))

@@ -146,13 +146,9 @@ class Judge(ABC):
         """One right answer, in every form that an answer can take."""
         return next(iter(self.right_lines()))
 
-    def guess(self, random: Random) -> Line:
-        """A well-formed answer that knows nothing. A judge defines this or `junk`."""
-        raise NotImplementedError
-
+    @abstractmethod
     def junk(self, random: Random) -> dict[str, Line]:
         """Well-formed answers that must not pass, by name."""
-        return {"random": self.guess(random)}
 
     def answer(self, line: object) -> Answer:
         """What came, read but not yet judged. It raises `NoAnswer` if that is no answer to this problem."""

@@ -65,7 +65,7 @@ class Landscape:
         else:
             if declared.renames:
                 orders = np.array(list(permutations(range(problem.classes))))
-                self.gaps = self.costs[self._places(orders[:, self.rows])].min(axis=0)
+                self.gaps = self.costs[_places(orders[:, self.rows], problem.classes)].min(axis=0)
             self.chance = float(self.gaps[np.isfinite(self.costs)].mean())
 
     @cached_property
@@ -99,16 +99,13 @@ class Landscape:
         return WORST if answer.solutions is None else self.regret_of(answer.solutions)
 
     def regret_of(self, rows: Ints) -> float:
-        return float(self.regrets[self._places(rows)].max())
+        return float(self.regrets[_places(rows, self.problem.classes)].max())
 
     def floor(self, twin: "Landscape") -> float:
         """The least mean regret that one answer has on this problem and its twin."""
         if self.marginals is None or twin.marginals is None:
             return float((self.regrets + twin.regrets).min() / 2)
         return min(float(((self.marginals - twin.marginals) ** 2).sum()) / (self.chance + twin.chance) / 2, 1)
-
-    def _places(self, rows: Ints) -> Ints:
-        return _places(rows, self.problem.classes)
 
 
 def _places(rows: Ints, classes: int) -> Ints:
@@ -208,12 +205,10 @@ class EasyProblems:
         """Easy problems on which this junk does badly, for a declaration that leaves no twins to catch it."""
         found: dict[str, tuple[Landscape, float]] = {}
         for feature in islice(cycle(plantable(self.draw)), ATTEMPTS):
-            for problem in filter(
-                self.declared.supports, [self._small(), next(family(self.draw, feature))[0]]
-            ):
-                if (land := Landscape(problem, self.declared)).easy and (
-                    regret := land.regret(junk(problem))
-                ) > EASY:
+            drawn = [self._small(), next(family(self.draw, feature))[0]]
+            for problem in filter(self.declared.supports, drawn):
+                land = Landscape(problem, self.declared)
+                if land.easy and (regret := land.regret(junk(problem))) > EASY:
                     found[problem.line()] = land, regret
             if len(found) >= GROUP:
                 break
@@ -242,9 +237,9 @@ class EasyProblems:
                 # Where the planted assignment is not the answer, sound methods may well differ.
                 easy = [land for land, z in drawn if land.easy and land.regret_of(np.array([z])) <= EASY / 2]
                 pairs = [(one.floor(other), one, other) for one, other in combinations(easy, 2)]
-                found += sorted((pair for pair in pairs if pair[0] >= LEAST_FLOOR), key=lambda pair: pair[0])[
-                    -1:
-                ]
+                best = max(reversed(pairs), key=lambda pair: pair[0], default=None)
+                if best and best[0] >= LEAST_FLOOR:
+                    found.append(best)
                 if len(found) == TWINS:
                     break
             if len(found) >= TWINS / 2:
@@ -259,11 +254,9 @@ class EasyProblems:
             if attempt % 8 == 0:
                 problem = self.draw.magnified(problem)
             wanted = [name for name in ["any", *features(problem)] if len(groups.get(name, ())) < GROUP]
-            if (
-                wanted
-                and self.declared.supports(problem)
-                and (land := Landscape(problem, self.declared)).easy
-            ):
+            if not wanted or not self.declared.supports(problem):
+                continue
+            if (land := Landscape(problem, self.declared)).easy:
                 for name in wanted:
                     groups.setdefault(name, []).append(land)
         for name, landscapes in groups.items():
@@ -274,12 +267,8 @@ class EasyProblems:
 def _against_limit(group: Group, pairs: list[tuple[Landscape, Answer]]) -> tuple[Answer, Judgement]:
     regrets = [land.regret(answer) for land, answer in pairs]
     mean = float(np.mean(regrets))
-    bad = [
-        answer
-        for (_, answer), regret in zip(pairs, regrets, strict=True)
-        if regret >= min(mean, max(regrets))
-    ]
-    answer = min(bad, key=lambda answer: (answer.problem.nodes, len(answer.problem["edges"])))
+    bad = [answer for land, answer in pairs if land.regret(answer) >= min(mean, max(regrets))]
+    answer = _smallest(bad)
     if mean <= group.limit:
         return answer, Judgement("beats chance", Verdict.RIGHT)
     search = np.mean([land.descents.mean() for land, _ in pairs])
@@ -296,21 +285,23 @@ def _against_loops(
     """Self-loops change no value. A sign test sees whether they harm, even if the program is random."""
     worse, better = [], 0
     for land, answer in plain[: 4 * GROUP]:
-        if (
-            declared.supports(looped := with_loops(land.problem, declared))
-            and (other := ask(looped)).verdict.passes
-        ):
+        looped = with_loops(land.problem, declared)
+        if declared.supports(looped) and (other := ask(looped)).verdict.passes:
             change = land.regret(other) - land.regret(answer)
             better += change < -0.01
             if change > 0.01:
                 worse.append(other)
     changed = len(worse) + better
     if sum(math.comb(changed, k) for k in range(better + 1)) <= SIGNIFICANT * 2**changed:
-        answer = min(worse, key=lambda answer: (answer.problem.nodes, len(answer.problem["edges"])))
+        answer = _smallest(worse)
         detail = f"self-loops made {len(worse)} answers worse and {better} better. This is one of the worse"
         yield answer, Judgement("self-loop", Verdict.WRONG, detail, _nodes(answer))
     elif plain:
         yield plain[0][1], Judgement("self-loop", Verdict.RIGHT)
+
+
+def _smallest(answers: list[Answer]) -> Answer:
+    return min(answers, key=lambda answer: (answer.problem.nodes, len(answer.problem["edges"])))
 
 
 def _nodes(answer: Answer) -> tuple[int, ...]:

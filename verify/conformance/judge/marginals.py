@@ -26,6 +26,7 @@ from .comparing import (
     undefined,
     within_limit,
 )
+from .formulas import normalised
 
 _LEAST_LOG = -700
 """A probability with a smaller logarithm may be 0 as a float."""
@@ -62,14 +63,8 @@ class Marginals(Judge):
             tables["reversed"] = 1 + 1e-9 - np.asarray(self.exact.marginals, float)
         y = self.problem.y[:, None]
         pinned = (y >= 0) & has_pins(self.problem)
-        return {
-            name: {
-                "marginals": np.where(
-                    pinned, y == np.arange(k), table / table.sum(axis=1, keepdims=True)
-                ).tolist()
-            }
-            for name, table in tables.items()
-        }
+        laws = {name: np.where(pinned, y == np.arange(k), normalised(t)) for name, t in tables.items()}
+        return {name: {"marginals": law.tolist()} for name, law in laws.items()}
 
     def alone(self, answer: Answer) -> Iterator[Judgement]:
         if (table := answer.table) is None:
@@ -96,10 +91,10 @@ class Marginals(Judge):
         if not all(judgement.verdict.passes for judgement in basics):
             return
         judgement = compare("marginals", answer.table, np.asarray(exact.marginals, float), declared.tolerance)
-        if declared.heuristic:
-            judgement = (
-                judgement._replace(gap=0) if judgement.verdict.passes else within_limit(judgement, declared)
-            )
+        if declared.heuristic and judgement.verdict.passes:
+            judgement = judgement._replace(gap=0)
+        elif declared.heuristic:
+            judgement = within_limit(judgement, declared)
         yield judgement
         if judgement.verdict.passes and answer.figures.keys() & {"evidence", "log_evidence"}:
             yield figures(self._misstated(answer))

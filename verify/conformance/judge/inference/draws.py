@@ -5,7 +5,6 @@ The starts are exact draws. A right chain keeps their law however few steps it t
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, partial
@@ -85,8 +84,8 @@ class Draws(Judge):
     @cached_property
     def weights(self) -> Floats:
         """Each assignment's joint probability over the greatest, or 0 if it breaks the sizes."""
-        rows = self.assignments.tolist()
-        exact = [self.joint(z) if fits_sizes(self.problem, z) else Fraction(0) for z in rows]
+        rows = zip(self.assignments.tolist(), self.problem.model.allows(self.assignments), strict=True)
+        exact = [self.joint(z) if allowed else Fraction(0) for z, allowed in rows]
         greatest = max(exact) or 1
         return np.array([joint / greatest for joint in exact], float)
 
@@ -137,7 +136,7 @@ class Draws(Judge):
             return
         draws, starts = answer.solutions, self.starts
         for z in draws[self.law[self.number(draws)] == 0].tolist():
-            if not fits_sizes(self.problem, z):
+            if not self.problem.model.allows(np.array([z]))[0]:
                 yield Judgement("sizes", Verdict.SIZES, f"it drew {z}, which breaks the sizes")
             else:
                 yield Judgement("law", Verdict.WRONG, f"it drew {z}, which has probability 0")
@@ -203,11 +202,8 @@ class Draws(Judge):
 
     def _proposals(self) -> Iterator[tuple[float, Ints]]:
         """Each move's chance, and what it makes of every assignment. With fixed sizes a move is a swap."""
-        every, allowed, (n, k) = (
-            self.assignments,
-            self.problem.model.allowed,
-            (self.problem.nodes, self.problem.classes),
-        )
+        every, allowed = self.assignments, self.problem.model.allowed
+        n, k = self.problem.nodes, self.problem.classes
         nodes = np.arange(n)
         if allowed.low == allowed.high:
             for i, j in combinations(nodes, 2):
@@ -223,12 +219,6 @@ def _traits(problem: Problem) -> Iterator[tuple[str, tuple[int, ...], Trait]]:
         yield f"node {i} never leaves its start", (i,), itemgetter((slice(None), [i]))
     yield "the class sizes never change", (), partial(np.sort, axis=1)
     yield "the same nodes always share a class", (), lambda z: (z[:, :, None] == z[:, None]).argmax(axis=2)
-
-
-def fits_sizes(problem: Problem, z: list[int]) -> bool:
-    """Each entry of `sizes` is a number or a range."""
-    counts = Counter(z)
-    return all(np.min(size) <= counts[k] <= np.max(size) for k, size in enumerate(problem.get("sizes", ())))
 
 
 class _Miscounted(Draws):

@@ -15,13 +15,13 @@ from lpsbm.solvers import InputError
 from lpsbm.solvers.models.fields import Ints, indices, integer, items, quote
 from lpsbm.solvers.tasks import Problem
 
+from ....generate.costs import assignments
 from ....generate.numbers import number
 from ...declaration import Declaration
 from ...verdicts import Judgement, NoAnswer, Verdict
 from ..answers import Answer, Floats, Line
 from ..base import Judge, Mistake
 from .common import posterior_lines, seeded
-from .draws import fits_sizes
 from .frequencies import NOTE, Count, binomial_test
 
 MAX_NODES, MAX_COUNT = 3_000, 100_000
@@ -156,11 +156,7 @@ class Graphs(Judge):
 
     def _read_graph(self, graph: object, g: int) -> tuple[Ints, Ints, list[tuple[int, int, int, int]]]:
         n, k, name = self.problem.nodes, self.problem.classes, f"graphs[{g}]"
-        if not isinstance(graph, dict) or not {"classes", "edges"} <= set(graph) <= {
-            "classes",
-            "edges",
-            "labels",
-        }:
+        if not isinstance(graph, dict) or graph.keys() - {"labels"} != {"classes", "edges"}:
             raise InputError(
                 f"{name}: expected an object with classes, edges and perhaps labels; got {quote(graph)}"
             )
@@ -190,11 +186,10 @@ class Graphs(Judge):
         if sample is None:
             yield Judgement("block counts", Verdict.WRONG, "it says undefined, but graphs can be drawn")
             return
-        for z in sample.classes.tolist() if "sizes" in problem else ():
-            if not fits_sizes(problem, z):
-                sizes = np.bincount(z, minlength=problem.classes).tolist()
-                yield Judgement("sizes", Verdict.SIZES, f"a graph has the class sizes {sizes}")
-                return
+        if len(broken := sample.classes[~problem.model.allows(sample.classes)]):
+            sizes = np.bincount(broken[0], minlength=problem.classes).tolist()
+            yield Judgement("sizes", Verdict.SIZES, f"a graph has the class sizes {sizes}")
+            return
         for shown in set((sample.labels >= 0).sum(axis=1).tolist()) - {problem.get("labeled", 0)}:
             detail = f"a graph has {shown} labeled nodes, not {problem.get('labeled', 0)}"
             yield Judgement("labeled", Verdict.WRONG, detail)
@@ -279,8 +274,8 @@ class Graphs(Judge):
 
     @cached_property
     def _allowed(self) -> list[tuple[int, ...]]:
-        every = product(range(self.problem.classes), repeat=self.problem.nodes)
-        return [z for z in every if fits_sizes(self.problem, list(z))]
+        every = assignments(self.problem.nodes, self.problem.classes)
+        return list(map(tuple, every[self.problem.model.allows(every)].tolist()))
 
     def _likelihoods(self) -> dict[tuple[int, ...], dict[tuple[tuple[int, ...], ...], float]]:
         """For each assignment, the probability of each graph: the definition, less its prior."""

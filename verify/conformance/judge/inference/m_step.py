@@ -94,9 +94,9 @@ class MStep(Judge):
             del best["alpha"]
         return {"status": "solved"} | {name: np.nan_to_num(value).tolist() for name, value in best.items()}
 
-    def guess(self, random: Random) -> Line:
+    def junk(self, random: Random) -> dict[str, Line]:
         k = self.problem.classes
-        return {"pi": [[random.random()] * k] * k, "gamma": [1 / k] * k, "alpha": random.random()}
+        return {"random": {"pi": [[random.random()] * k] * k, "gamma": [1 / k] * k, "alpha": random.random()}}
 
     def read(self, line: Line) -> Answer:
         def floats(row: object, name: str) -> list[float]:
@@ -126,10 +126,10 @@ class MStep(Judge):
             stated = np.array(answer.content[name])
             # Where the ELBO leaves a parameter free, any probability maximises it.
             target = np.where(np.isnan(best), stated.clip(0, 1), best)
-            for place in np.argwhere(np.atleast_1d(abs(stated - target) > self.declared.tolerance)).tolist():
-                at = tuple(place[: stated.ndim])
-                entry = name + "".join(f"[{i}]" for i in at)
-                return f"{entry} is {stated[at]:.6g}, but the ELBO is greatest at {target[at]:.6g}"
+            for at in np.ndindex(stated.shape):
+                if abs(stated[at] - target[at]) > self.declared.tolerance:
+                    entry = name + "".join(f"[{i}]" for i in at)
+                    return f"{entry} is {stated[at]:.6g}, but the ELBO is greatest at {target[at]:.6g}"
         return ""
 
 

@@ -107,9 +107,8 @@ class MeanField(Judge):
     @classmethod
     def problems(cls, declared: Declaration, count: int, seed: int) -> Iterator[Problem]:
         def size(random: Random, progress: float) -> tuple[int, int]:
-            return random.randint(1 + round(3 * progress), 2 + round(6 * progress)), random.choice(
-                [2, 2, 3, 4]
-            )
+            nodes = random.randint(1 + round(3 * progress), 2 + round(6 * progress))
+            return nodes, random.choice([2, 2, 3, 4])
 
         def convert(line: Problem) -> Problem | None:
             problem = line.but({"task": declared.task})
