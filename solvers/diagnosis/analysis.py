@@ -93,7 +93,7 @@ def _analyse(setting: Setting, seed: int, clock: Clock) -> Diagnosis:
     # A model that holds compares the methods on every unlabeled node, which is sharper than a few labels.
     compared = by_model if trust_model else accuracy
     lead = compared["plsbm"].estimate - compared["lp"].estimate
-    method = "plsbm" if lead > (_MISFIT_MARGIN if flaws else _MARGIN) else "lp"
+    method = "plsbm" if lead > (_MISFIT_MARGIN + _standard_error(holdout) if flaws else _MARGIN) else "lp"
     return Diagnosis(
         setting=setting,
         gamma=_by_class(setting, draws.gamma),
@@ -113,6 +113,12 @@ def _analyse(setting: Setting, seed: int, clock: Clock) -> Diagnosis:
         propagation=lp,
         fit=fit,
     )
+
+
+def _standard_error(holdout: Holdout) -> float:
+    """Of the PLSBM's lead on the held-out labels."""
+    leads = holdout.right("plsbm").astype(float) - holdout.right("lp")
+    return float(leads.std()) / len(leads) ** 0.5
 
 
 def _scored(answers: dict[str, Ints], labels: Ints, holdout: Holdout) -> tuple[dict[str, Ints], Ints]:

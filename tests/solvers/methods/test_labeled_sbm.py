@@ -134,7 +134,7 @@ def test_the_map_weights_give_the_map_bisections(seed):
 def test_the_other_weights():
     model = Lsbm(Graph(4, [(0, 1), (2, 3)]), [0, 1], a=3, b=1, **SIGNS)
     assert [w for *_, w in weighted_bisection(model).graph] == [Fraction(11, 13), Fraction(-1, 7)]
-    assert weighted_bisection(model, weights="log").ratios == [12, Fraction(3, 4)]
+    assert weighted_bisection(model, weights="log").ratios == (12, Fraction(3, 4))
 
 
 def test_the_formulas():
