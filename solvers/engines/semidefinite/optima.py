@@ -87,10 +87,11 @@ class Optima:
             self.clock.check()
             if found.bound < rest.at(found.assignments[:1])[0]:
                 return False
-            if self.energy.at(rows[:1])[0] <= self.cutoff:
-                if len(rows) < self.request.limit:
-                    return False
-                self._stop_listing()
+            with self._lock:  # Or another thread's better value would lose its ties.
+                if self.energy.at(rows[:1])[0] <= self.cutoff:
+                    if len(rows) < self.request.limit:
+                        return False
+                    self._stop_listing()
         return True
 
     def _stop_listing(self) -> None:
