@@ -4,7 +4,7 @@ EXTRAS ?= dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: verify nightly report test faults lint install
+.PHONY: verify nightly report test faults mutants lint install
 
 verify: install
 	$(BIN)/lpsbm verify
@@ -22,6 +22,9 @@ test: install
 
 faults: install
 	$(BIN)/python tests/faults/plant.py
+
+mutants: install
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/faults/mutate.py
 
 lint: install .venv/typed/lpsbm
 	$(BIN)/ruff check

@@ -29,15 +29,19 @@ def mutated(file, right, wrong):
     return compile(source.replace(right, wrong), ROOT / file, "exec")
 
 
+def substitute(codes):
+    """From now on, importing one of these files runs the given code in its place."""
+    modules = {
+        "lpsbm." + file[:-3].replace("/", ".").removesuffix(".__init__"): code for file, code in codes.items()
+    }
+    load = SourceFileLoader.get_code
+    SourceFileLoader.get_code = lambda loader, name: modules.get(name) or load(loader, name)
+
+
 def first_red(claims, edit=None):
     """Run the default profile on these claims, or on all, until one fails. The answer is its id and why."""
     if edit:
-        module, code, load = (
-            "lpsbm." + edit[0][:-3].replace("/", ".").removesuffix(".__init__"),
-            mutated(*edit),
-            SourceFileLoader.get_code,
-        )
-        SourceFileLoader.get_code = lambda loader, name: code if name == module else load(loader, name)
+        substitute({edit[0]: mutated(*edit)})
     with tempfile.TemporaryDirectory() as out:
         options = [f"--lpsbm-out={out}", "--lpsbm-workers=1", *(f"--lpsbm-claim={id}" for id in claims)]
         quiet = ["-p", "no:terminal", "-p", "no:cacheprovider"]
