@@ -94,7 +94,7 @@ def main() -> None:
         verdict = "yes" if seconds <= 3 * best[0] + 0.05 else "NO"
         verdict = "unknown" if seconds == best[0] == math.inf else verdict
         print(
-            f"| {name} | {seconds:.3f} | {winner} | {best[0]:.3f} | {best[1] or 'none quicker'} | {verdict} |",
+            f"| {name} | {seconds:.3f} | {winner} | {best[0]:.3f} | {best[1] or 'no other'} | {verdict} |",
             flush=True,
         )
 

@@ -50,8 +50,8 @@ def figure_2(count, engine="auto", *, times=1, gamma=lambda c: uniform(c.classes
     def drawn(c, random):
         r"""graphs of Figure 2(a), (b) and (f) on 1,000 nodes, with their true sizes, μ and ν. λ is the
         unit fraction that brings α nearest to 0.99 under Condition 5"""
-        panel = random.choice("abf")  # With fewer than 70% labeled, some graphs of (a) and (f) are slow.
-        share, seed = random.choice(classification.SHARES[0 if panel == "b" else 3 :]), random.getrandbits(32)
+        panel = random.choice("abf")  # With under half labeled, some graphs of (a) and (f) are slow.
+        share, seed = random.choice(classification.SHARES[0 if panel == "b" else 2 :]), random.getrandbits(32)
         found = classification.planted(share, seed, **classification.SETTINGS[panel])
         k, (mu, nu, *_) = found.model.classes, found.model.pi[0]
         r = mu * (1 - nu) / (nu * (1 - mu))

@@ -118,7 +118,7 @@ def _analyse(setting: Setting, seed: int, clock: Clock) -> Diagnosis:
 def _standard_error(holdout: Holdout) -> float:
     """Of the PLSBM's lead on the held-out labels."""
     leads = holdout.right("plsbm").astype(float) - holdout.right("lp")
-    return float(leads.std()) / len(leads) ** 0.5
+    return float(leads.std() / np.sqrt(len(leads)))
 
 
 def _scored(answers: dict[str, Ints], labels: Ints, holdout: Holdout) -> tuple[dict[str, Ints], Ints]:

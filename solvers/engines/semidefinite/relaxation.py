@@ -16,7 +16,7 @@ from .quadratic import Floats, Merge, Quadratic
 
 PENALTY = 0.085
 """On a violated cut, over the mean doubt: near an assignment the violations are small."""
-LEAST_DOUBT = 0.08
+LEAST_DOUBT = 0.04
 SIZE_PENALTY = 6
 STEPS = 12
 """Of L-BFGS, for each update of the multipliers."""
@@ -26,10 +26,10 @@ JITTER = 0.02
 """Added to vectors that have nearly collapsed to an assignment, which is always a stationary point."""
 SHIFT = 0.75
 MOST_PAIRS = 300_000
-SHORT, SHORT_FROM = 8, 130
-"""Triangles through the pivot: how many a round adds for each group, and from how many groups."""
+SHORT, SHORT_FROM = 30, 130
+"""From so many groups, a round adds up to one triangle through the pivot for each 30 products."""
 LONG, LONG_UP_TO = 3, 400
-"""Likewise for all other cuts, which take n³ steps to find."""
+"""Other cuts take n³ steps to find: how many a round adds for each group, and up to how many groups."""
 
 
 class Point(NamedTuple):
@@ -118,7 +118,7 @@ class Relaxation:
     def add_cuts(self) -> None:
         self.rounds += 1
         n, k = len(self.vectors), self.form.classes
-        short = MOST_PAIRS if k > 2 else SHORT * n if n >= SHORT_FROM else 0
+        short = MOST_PAIRS if k > 2 else n * n // SHORT if n >= SHORT_FROM else 0
         long = LONG * n if n <= LONG_UP_TO else 0
         self.cuts = separate(self.cuts, self.products, k, short, long, self.rounds)
         self._weigh()

@@ -20,7 +20,7 @@ from .relaxation import Point, Relaxation
 PATIENCE = 3
 """Cuts are added while so many more rounds like the last would close the gap."""
 MIN_ROUNDS, ROOT_ROUNDS, MAX_ROUNDS = 2, 6, 30
-RIPE = 4
+RIPE = 4.0
 """Merges are sought once the gap is within so many moves of one group."""
 MEMORY = 2**30
 """Bytes for the open subproblems. Past that the search goes depth first."""
@@ -148,6 +148,7 @@ class Tree:
         last = relaxation.improve() if subproblem.depth == 0 else -math.inf
         # One split changes little in a large subproblem.
         patience = PATIENCE * max(1, relaxation.form.free / 120)
+        ripening = RIPE
         for rounds in count():
             value = relaxation.improve()
             if value <= self.goal.cutoff:
@@ -157,12 +158,14 @@ class Tree:
                 break
             earliest = MIN_ROUNDS if subproblem.depth else ROOT_ROUNDS
             stalled = rounds >= MAX_ROUNDS or (rounds >= earliest and (value - last) * patience < gap)
-            ripe = relaxation.clustered and gap < RIPE * relaxation.stiffness
+            ripe = relaxation.clustered and gap < ripening * relaxation.stiffness
             # A large subproblem takes seconds, and a search that stops in it should still have a bound.
             if stalled or ripe or (relaxation.form.free > 200 and rounds % 5 == 0):
                 forced = self._prove(relaxation, subproblem, stalled or ripe)
-                if stalled or len(forced) > relaxation.form.free / 4 or subproblem.bound > self.goal.cutoff:
+                if stalled or len(forced) > relaxation.form.free / 8 or subproblem.bound > self.goal.cutoff:
                     return forced
+                if ripe:  # A proof costs several rounds, so the next waits for a clearly smaller gap.
+                    ripening = max(0.6 * gap / relaxation.stiffness, RIPE / 20)
             last = value
             relaxation.add_cuts()
         return []
@@ -183,8 +186,12 @@ class Tree:
         """Record the best bound that the relaxation gives as it stands, and return the merges that follow."""
         lagrangian, cutoff = relaxation.polish(0.3), self.goal.cutoff
         loss = max(abs(cutoff - lagrangian.estimate) / 2, relaxation.stiffness / 20)
-        for attempt in range(8):
-            if bound := relaxation.bound(lagrangian, loss * 3**attempt):
+        for attempt in range(12):
+            if merging and relaxation.clustered and attempt in (1, 2):
+                lagrangian = relaxation.polish(0.3 ** (attempt + 1))  # Merges need a small loss.
+            elif attempt:
+                loss *= 2
+            if bound := relaxation.bound(lagrangian, loss):
                 decided = merging and relaxation.clustered and bound.value <= cutoff
                 forced = merges(relaxation.form, bound, cutoff) if decided else []
                 if forced or bound.value > subproblem.bound:
