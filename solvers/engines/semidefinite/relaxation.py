@@ -28,8 +28,9 @@ SHIFT = 0.75
 MOST_PAIRS = 300_000
 SHORT, SHORT_FROM = 30, 130
 """From so many groups, a round adds up to one triangle through the pivot for each 30 products."""
-LONG, LONG_UP_TO = 3, 400
-"""Other cuts take n³ steps to find: how many a round adds for each group, and up to how many groups."""
+LONG, LONG_UP_TO = 3, (400, 1300)
+"""Other cuts take n³ steps to find: how many a round adds for each group, and up to how many groups,
+at first and once the short ones have proved too weak."""
 
 
 class Point(NamedTuple):
@@ -119,7 +120,8 @@ class Relaxation:
         self.rounds += 1
         n, k = len(self.vectors), self.form.classes
         short = MOST_PAIRS if k > 2 else n * n // SHORT if n >= SHORT_FROM else 0
-        long = LONG * n if n <= LONG_UP_TO else 0
+        needed = self.rounds > 4 or self.cuts.lengths.max(initial=0) > 3
+        long = LONG * n if n <= LONG_UP_TO[bool(needed)] else 0
         self.cuts = separate(self.cuts, self.products, k, short, long, self.rounds)
         self._weigh()
         if self.clustered:

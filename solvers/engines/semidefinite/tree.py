@@ -186,8 +186,8 @@ class Tree:
         """Record the best bound that the relaxation gives as it stands, and return the merges that follow."""
         lagrangian, cutoff = relaxation.polish(0.3), self.goal.cutoff
         loss = max(abs(cutoff - lagrangian.estimate) / 2, relaxation.stiffness / 20)
-        for attempt in range(12):
-            if merging and relaxation.clustered and attempt in (1, 2):
+        for attempt in range(14):
+            if merging and relaxation.clustered and 0 < attempt < 5:
                 lagrangian = relaxation.polish(0.3 ** (attempt + 1))  # Merges need a small loss.
             elif attempt:
                 loss *= 2

@@ -35,6 +35,8 @@ def test_the_integer_program_starts_no_process(monkeypatch):
 
 
 INTERRUPTED = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 import sys
 import networkx as nx
 from lpsbm.solvers import bisection
