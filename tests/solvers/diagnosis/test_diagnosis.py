@@ -110,6 +110,12 @@ def test_hidden_labels_change_nothing_but_their_own_accuracy():
     assert result.accuracy == found.hidden_accuracy[found.method]
 
 
+def test_a_model_that_fits_badly_is_not_advised_on_a_lead_within_the_noise(data):
+    found = diagnose(data / "networks/polbooks.gml", "value", keep_labels="50%", seed=111)
+    assert found.accuracy["plsbm"].estimate > found.accuracy["lp"].estimate + 0.03
+    assert (found.method, max(found.hidden_accuracy, key=found.hidden_accuracy.get)) == ("lp", "lp")
+
+
 def test_cora_is_no_block_model(data):
     found = diagnose(data / "networks/cora_gt.gml", "gt", keep_labels="10%")
     assert (found.method, "noisy-labels" in found.weaknesses) == ("lp", False)

@@ -1,5 +1,6 @@
 """A real scheduler and real workers, each a process on loopback."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -59,6 +60,7 @@ class Dask:
 @pytest.fixture
 def dask(tmp_path, monkeypatch, request):
     monkeypatch.setattr("lpsbm.verify.run.pool._WATCH_SECONDS", 0.2)
+    gc.collect()  # Dask gives its loop 10 s to start, which the garbage of earlier tests must not use up.
     with ExitStack() as stack:
         yield Dask(tmp_path, stack, getattr(request, "param", ""))
 
