@@ -84,7 +84,8 @@ def cuts(args: argparse.Namespace) -> None:
         for ask in one, every:
             for family in WARM:
                 ask(family.draw(0))
-        print("| Instances | One optimum | All ties | Each peer | Lead |")
+        columns = ["One optimum", *(["All ties"] if args.ties else []), *args.peer]
+        print(f"| Instances | {' | '.join(columns)} | Lead |")
         for group in GROUPS:
             rows = []
             for path in sorted(args.folder.glob(f"{group}.*.txt"))[: args.each]:

@@ -89,7 +89,7 @@ SIZED_GAPS = Figure(
     "sized-gaps",
     "Exact DLP and MAP with the true sizes, at N = 1,000",
     "The setting of Figure 2(a). MAP has the true parameters, and DLP has λ = 1/20, where Condition 5 gives "
-    "0.0503. With 10% labeled, neither is solved in a minute.",
+    "0.0503. 10% labeled is left out, since some such graphs are slow to solve.",
     [
         Panel(
             "large",
