@@ -68,7 +68,7 @@ class _Proving:
                 self.lowest = min(self.lowest, self._least(form))
         return leaf
 
-    def observe(self, relaxation: Relaxation, subproblem: Subproblem) -> None:
+    def observe(self, relaxation: Relaxation) -> None:
         """No assignment is sought."""
 
     def advance(self, bound: float) -> None:

@@ -55,13 +55,13 @@ def cross_validate(
     # A fold's labels are missed by the methods, so folds are small unless each fit is costly.
     count = 5 if len(graph.ends) > _LARGE else 20 if len(labeled) <= 20 else 10
     folds = np.array_split(labeled, min(count, len(labeled)))
-    nodes, lp, plsbm = [], [], []
+    nodes, lp, plsbm, plain = [], [], [], unweighted(graph)
     for fold in folds:
         held = fold[:ENOUGH]
         shown = as_labels(labels, np.setdiff1d(labeled, held))
         by_lp = propagate(graph, shown, classes=classes, lam=lam, time_limit=seconds_left(clock))
         by_plsbm = vem(
-            unweighted(graph),
+            plain,
             shown,
             classes=classes,
             tolerance=1e-3,

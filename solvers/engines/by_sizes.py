@@ -38,7 +38,7 @@ class BySizes:
             if free.complete:
                 return Found(allowed[energies.argsort(kind="stable")], free.bound, True)
         first = tuple(np.bincount(start, minlength=energy.classes).tolist())
-        rows, best = start[None][:0], start
+        rows, kept, best = start[None][:0], np.empty(0, np.int64), start
         minimum, unlisted = math.inf, math.inf  # The least energy of all, and of those that `rows` lacks.
         ties: int | None = 0
         for sizes in chain([first], (sizes for sizes in energy.allowed.vectors() if sizes != first)):
@@ -56,11 +56,11 @@ class BySizes:
             if not found.complete:
                 unlisted = min(unlisted, lowest)
             rows = np.vstack([rows, found.assignments])
-            energies = energy.at(rows)
+            energies = np.concatenate([kept, energies[1:]])
             order = energies.argsort(kind="stable")[: np.count_nonzero(energies <= minimum + request.slack)]
             if len(order) > request.limit:
                 unlisted = min(unlisted, int(energies[order[request.limit]]))
-            rows = rows[order[: request.limit]]
+            rows, kept = rows[order[: request.limit]], energies[order[: request.limit]]
         return Found(rows, int(minimum), unlisted > minimum + request.slack, ties)
 
     def _with_free_sizes(self, energy: Energy, request: Request) -> Found:

@@ -14,6 +14,7 @@ import numpy as np
 from ..clock import Clock
 from ..models.energy import Energy, Table
 from ..models.fields import Ints
+from ..models.sizes import multinomial
 from .brute import arrangements
 from .interface import CAPACITY as CAPACITY
 from .interface import Cost, Found, Request
@@ -66,7 +67,7 @@ def search(energy: Energy, request: Request) -> Found:
         return Found(np.array(rows)[:, groups.places], int(minimum), bool(dropped > minimum + request.slack))
     ties = None
     if dropped > minimum and energy.nodes <= 10_000 and request.clock.left:
-        ties = sum(math.prod(map(_multinomial, state)) for state in counts[: sum(values == minimum)])
+        ties = sum(math.prod(map(multinomial, state)) for state in counts[: sum(values == minimum)])
     return Found(np.array(rows[: request.limit])[:, groups.places], int(minimum), ties=ties)
 
 
@@ -175,7 +176,3 @@ def _assignments(state: list[list[int]], most: int) -> Iterator[list[int]]:
     for last in arrangements(largest):
         for parts in product(*(islice(arrangements(counts), most) for counts in others)):
             yield [*chain(*parts), *last]
-
-
-def _multinomial(counts: list[int]) -> int:
-    return math.factorial(sum(counts)) // math.prod(map(math.factorial, counts))

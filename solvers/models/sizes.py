@@ -1,5 +1,6 @@
 """Which class sizes a problem allows: any, one vector of them, or a range for each class."""
 
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -125,3 +126,8 @@ def _range(entry: object, field: str, nodes: int) -> tuple[int, int]:
     if low > high:
         raise InputError(f"{field}: a range goes from low to high, got {low:,} to {high:,}")
     return low, min(high, nodes)
+
+
+def multinomial(sizes: Collection[int]) -> int:
+    """How many assignments have these class sizes."""
+    return math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))

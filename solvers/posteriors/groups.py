@@ -12,6 +12,7 @@ from ..clock import Clock
 from ..engines.elimination.sizes import Sizes
 from ..models import Model
 from ..models.energy import Energy, Table
+from ..models.sizes import multinomial
 
 SIDE = 2**10
 """The most assignments of one group in a tile."""
@@ -102,7 +103,7 @@ def allowed_assignments(problem: Energy | Model) -> int:
 def assignments(nodes: int, classes: int, sizes: Share) -> int:
     if sizes is None:
         return int(classes**nodes)
-    return math.factorial(nodes) // math.prod(map(math.factorial, sizes))
+    return multinomial(sizes)
 
 
 def _listed(nodes: int, classes: int, sizes: Share) -> Table:

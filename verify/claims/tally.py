@@ -109,7 +109,7 @@ class Tally:
             for name, count in theirs.items():
                 mine[name] = mine.get(name, 0) + count
         if other.failure is not None:
-            self.failure = min(self.failure or other.failure, other.failure, key=size_of)
+            self.failure = min(self.failure, other.failure, key=size_of) if self.failure else other.failure
         self.error = self.error or other.error
         self.finished &= other.finished
         for name, tally in other.crossed.items():

@@ -46,7 +46,7 @@ class Optima:
             self._bound = max(self._bound, math.ceil(max(0, min(bound, self.lowest))))
         self.request.report(self.best, self._bound)
 
-    def observe(self, relaxation: Relaxation, subproblem: Subproblem) -> None:
+    def observe(self, relaxation: Relaxation) -> None:
         seen = next(self._seen)
         thorough = seen.bit_count() == 1 or (relaxation.clustered and relaxation.form.free > DOUBTFUL)
         if not (thorough or relaxation.clustered):
@@ -73,8 +73,8 @@ class Optima:
 
     def _enumerate(self, form: Quadratic) -> None:
         choices = np.array(list(product(range(form.classes), repeat=form.free)), np.int64)
-        rows, sizes = form.assignments(choices[form.lower_bounds(choices) <= self.cutoff]), self.energy.sizes
-        self._offer(rows if sizes is None else rows[(tally(rows, form.classes) == sizes).all(axis=1)])
+        rows = form.assignments(choices[form.lower_bounds(choices) <= self.cutoff])
+        self._offer(rows[self.energy.allowed.allows(tally(rows, form.classes))])
 
     def _hand_over(self, settled: Ints, seconds: float) -> bool:
         rest, slack = restricted(self.energy, settled), self.request.slack

@@ -54,7 +54,7 @@ class Goal(Protocol):
     def settle(self, form: Quadratic, subproblem: Subproblem) -> bool:
         """Deal with a subproblem without a relaxation, if it is small enough."""
 
-    def observe(self, relaxation: Relaxation, subproblem: Subproblem) -> None:
+    def observe(self, relaxation: Relaxation) -> None:
         """Learn what there is to learn from a round of a relaxation."""
 
     def advance(self, bound: float) -> None:
@@ -152,7 +152,7 @@ class Tree:
         for rounds in count():
             value = relaxation.improve()
             if value <= self.goal.cutoff:
-                self.goal.observe(relaxation, subproblem)
+                self.goal.observe(relaxation)
             gap = self.goal.cutoff - value
             if gap < 0 and self._refute(relaxation, subproblem):
                 break

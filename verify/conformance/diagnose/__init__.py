@@ -42,8 +42,8 @@ def diagnose(declared: Declaration, answers: Sequence[Answer]) -> Explanation:
         fitting = all(fits(mistake, answer) for answer in wrong + right)
         return fitting and rejects_junk(judging, exactly, wrong + right, blind=mistake.formula)
 
-    wrong = [answer for answer in answers if judged(answer) and answer.verdict in _MISTAKEN]
-    right = [answer for answer in answers if judged(answer) and answer.verdict.passes]
+    wrong = [answer for answer in answers if answer.verdict in _MISTAKEN and judged(answer)]
+    right = [answer for answer in answers if answer.verdict.passes and judged(answer)]
     telling = (answer for answer in wrong if not judge_of(answer.problem, declared).accepts(answer.bare()))
     enough = len(list(islice(telling, EVIDENCE))) == EVIDENCE
     found = next(filter(explains, suspects(declared)), None) if enough else None

@@ -267,7 +267,8 @@ class EasyProblems:
 def _against_limit(group: Group, pairs: list[tuple[Landscape, Answer]]) -> tuple[Answer, Judgement]:
     regrets = [land.regret(answer) for land, answer in pairs]
     mean = float(np.mean(regrets))
-    bad = [answer for land, answer in pairs if land.regret(answer) >= min(mean, max(regrets))]
+    least = min(mean, max(regrets))
+    bad = [answer for (_, answer), regret in zip(pairs, regrets, strict=True) if regret >= least]
     answer = _smallest(bad)
     if mean <= group.limit:
         return answer, Judgement("beats chance", Verdict.RIGHT)

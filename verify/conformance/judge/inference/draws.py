@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from lpsbm.solvers import InputError, Log
 from lpsbm.solvers.models.fields import Ints, indices, items
 from lpsbm.solvers.tasks import Problem
+from lpsbm.verify.generate import costs
 
 from ...declaration import Declaration
 from ...verdicts import Judgement, Verdict
@@ -76,7 +77,7 @@ class Draws(Judge):
         n, k = self.problem.nodes, self.problem.classes
         if k ** min(n, 64) > MAX_ASSIGNMENTS:
             raise InputError(f"nodes: a sampler is checked on at most {MAX_ASSIGNMENTS:,} assignments")
-        return np.array(list(product(range(k), repeat=n)))
+        return costs.assignments(n, k)
 
     def number(self, assignments: Ints) -> Ints:
         return np.asarray(assignments @ self.problem.classes ** np.arange(self.problem.nodes)[::-1])
