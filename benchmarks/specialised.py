@@ -14,6 +14,8 @@ import shutil
 import subprocess
 import tempfile
 import time
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -23,20 +25,20 @@ from families import Family
 from stream import stream
 
 from lpsbm.solvers import convert, read
-from lpsbm.solvers.methods import sample_plsbm
+from lpsbm.verify.experiments import classification
 
 GROUPS = ("g05_60", "g05_80", "g05_100", "pm1s_100", "w01_100", "be100")
 PUBLISHED = (
     "BiqBin 118 s, MADAM 104 s and MixCut 14.6 s, as the mean of the ten g05_100 (Schwiddessen, ISMP 2024)"
 )
-PANELS = {  # Π within each class, Π across, γ, and the labeled shares to try
-    "a": ([0.15] * 2, 0.1, ["1/2"] * 2, (0.9, 0.5, 0.3, 0.1)),
-    "f": ([0.1] * 2, 0.15, ["1/2"] * 2, (0.9, 0.5, 0.3, 0.1)),
-    "b": ([0.2] * 3, 0.05, ["1/3"] * 3, (0.9, 0.5, 0.1)),
-    "c": ([0.15] * 3, 0.1, ["1/3"] * 3, (0.9,)),
-    "e": ([0.015] * 2, 0.01, ["1/2"] * 2, (0.9, 0.5)),
-    "g": ([0.2, 0.15, 0.1], 0.05, ["1/3"] * 3, (0.5, 0.1)),
-    "h": ([0.15] * 3, 0.1, ["1/2", "1/4", "1/4"], (0.9,)),
+SHARES = {  # The labeled shares to try, by panel of Figure 2
+    "a": (0.9, 0.5, 0.3, 0.1),
+    "f": (0.9, 0.5, 0.3, 0.1),
+    "b": (0.9, 0.5, 0.1),
+    "c": (0.9,),
+    "e": (0.9, 0.5),
+    "g": (0.5, 0.1),
+    "h": (0.9,),
 }
 CLEAR = [
     Family(name, nodes, classes, *densities, 0.1, 0.9)
@@ -91,12 +93,12 @@ def cuts(args: argparse.Namespace) -> None:
             for path in sorted(args.folder.glob(f"{group}.*.txt"))[: args.each]:
                 problem, optimum = maximum_cut(path), int(optima[path.stem])
                 runs = [one(problem), *([every(problem)] if args.ties else [])]
+                least = Fraction(problem["nodes"], 2) - optimum
                 for _, answer in runs:
-                    if (answer["status"], 2 * optimum) != (
-                        "solved",
-                        problem["nodes"] - _twice(answer["value"]),
-                    ):
+                    if (answer["status"], Fraction(answer["value"])) != ("solved", least):
                         raise SystemExit(f"{path.stem}: {answer['status']} at {answer['value']}")
+                if args.ties and not runs[-1][1]["complete"]:
+                    raise SystemExit(f"{path.stem}: the ties were cut short")
                 # A peer need not run much past the time at which it is certain to have lost.
                 patience, theirs = args.patience * runs[0][0], []
                 for command in args.peer:
@@ -109,18 +111,12 @@ def cuts(args: argparse.Namespace) -> None:
     print(f"Lead: {geometric_mean(leads):.1f}" if leads else f"Published: {PUBLISHED}.")
 
 
-def _twice(value: str) -> int:
-    numerator, _, denominator = value.partition("/")
-    return 2 * int(numerator) // int(denominator or 1)
-
-
 def figure_2(panel: str, share: float, seed: int) -> dict[str, Any]:
     """With the true sizes, and λ from Condition 5 to four places."""
-    within, across, gamma, _ = PANELS[panel]
-    k = len(within)
-    pi = [[p if a == b else across for b in range(k)] for a, p in enumerate(within)]
-    sample = sample_plsbm(1000, pi=pi, gamma=gamma, alpha=0.99, labeled=share, seed=seed)
-    lam = convert(classes=k, pairs="unordered", alpha=0.99, mu=round(sum(within) / k, 3), nu=across).lam
+    sample = classification.planted(str(share), seed, **classification.SETTINGS[panel])
+    k, pi = sample.model.classes, sample.model.pi
+    mu = sum(pi[c][c] for c in range(k)) / k
+    lam = convert(classes=k, pairs="unordered", alpha=sample.model.alpha, mu=mu, nu=pi[0][1]).lam
     known = {
         "labels": sample.labels,
         "sizes": np.bincount(sample.truth).tolist(),
@@ -132,9 +128,9 @@ def figure_2(panel: str, share: float, seed: int) -> dict[str, Any]:
 def planted(args: argparse.Namespace) -> None:
     seeds = range(args.seed, args.seed + args.each)
     rows = [(str(family), map(family.draw, seeds)) for family in [*CLEAR, PAPER]]
-    for panel, (*_, shares) in PANELS.items():
+    for panel, shares in SHARES.items():
         for share in shares:
-            rows.append((f"Figure 2({panel}), {share:.0%}", [figure_2(panel, share, seed) for seed in seeds]))
+            rows.append((f"Figure 2({panel}), {share:.0%}", map(partial(figure_2, panel, share), seeds)))
     with stream("--time-limit", str(args.limit)) as ask:
         for family in WARM:
             ask(family.draw(0))
@@ -163,7 +159,9 @@ def gurobi(args: argparse.Namespace) -> None:
         wrong = sum(0.5 if y is None else x[i] + y - 2 * y * x[i] for i, y in enumerate(problem["labels"]))
         model.setObjective(wrong - cut / 2)
         model.optimize()
-        return model.Runtime if round(2 * model.ObjVal) == _twice(answer["value"]) else float("nan")
+        if round(2 * model.ObjVal) != 2 * Fraction(answer["value"]):
+            raise SystemExit(f"Gurobi found {model.ObjVal}, and lpsbm {answer['value']}")
+        return model.Runtime
 
     environment = gurobipy.Env(params={"OutputFlag": 0, "MIPGap": 0, "TimeLimit": args.limit})
     with stream() as ask:
